@@ -1,0 +1,1 @@
+"""Pure functions and frozen values: no Django, Redis, clock, randomness or network."""
