@@ -1,0 +1,1 @@
+"""Measures judging and recall. `python -m benchmarks.evaluate` runs it."""
