@@ -1,6 +1,16 @@
-SECRET_KEY = "for-tests-only"
-USE_TZ = True
-TIME_ZONE = "UTC"
+"""The example project's settings, with nothing on disk. conftest.py supplies the Redis."""
+
+import os
+import tempfile
+
+os.environ["DEMO_DATA"] = os.path.join(tempfile.gettempdir(), f"belief-tests-{os.getuid()}")
+for name in ("ANTHROPIC_API_KEY", "REDIS_URL", "BROKER_URL", "BELIEF_JOURNAL"):
+    os.environ.pop(name, None)
+
+from example_project.settings import *  # noqa: E402, F403
+
+ALLOWED_HOSTS = ["*"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes"]
 BELIEF_JOURNAL = {"REDIS_URL": "unix:///set-by-conftest", "AUTO_RECONCILE": False}
+CELERY_BROKER_URL = "memory://"

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class BeliefJournalConfig(AppConfig):
+    name = "belief_journal"
+    verbose_name = _("Belief Journal")
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        from belief_journal import checks, signals, waking
+
+        checks.register()
+        signals.work_waiting.connect(waking.wake)

@@ -1,0 +1,226 @@
+"""`journal.beliefs`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, Unpack
+
+from belief_journal import conf
+from belief_journal.beliefs import placing, records
+from belief_journal.beliefs.values import (
+    Belief,
+    BeliefPolicy,
+    Record,
+    Resolution,
+    SupersedeMatching,
+    Written,
+)
+from belief_journal.core import cards, kinds
+from belief_journal.core.entries import Entry
+from belief_journal.core.fold import Fold
+from belief_journal.core.text import normalize
+from belief_journal.core.view import View
+from belief_journal.door import Write, twin
+from belief_journal.exceptions import MemoryConflictError, MemoryContradictionError
+from belief_journal.instants import Instant, optional_instant
+from belief_journal.reading.door import Reading
+from belief_journal.reading.request import CONFIGURED, decay_for, preference
+from belief_journal.store.search import every
+from belief_journal.store.snapshot import Snapshot
+from belief_journal.writing import fields
+from belief_journal.writing.claims import Source, refuse_unknown
+from belief_journal.writing.draft import Draft
+from belief_journal.writing.keyed import keyed_item, live_version, live_versions
+
+_SOURCE_FIELDS = frozenset(Source.__annotations__)
+
+
+@conf.from_settings
+def configured_policy() -> BeliefPolicy:
+    policy: BeliefPolicy = conf.instance("BELIEF_POLICY", conf.settings().BELIEF_POLICY)
+    return policy or SupersedeMatching()
+
+
+def clean_key(key: object) -> str:
+    """Keys match whatever their case, spacing or Unicode form."""
+    return normalize(fields.plain("key", key))
+
+
+class Beliefs:
+    def __init__(self, journal: Reading) -> None:
+        self._journal = journal
+        self._store = journal._store
+
+    def supersede(
+        self,
+        key: str,
+        value: Any,
+        *,
+        subject: str | None = None,
+        predicate: Sequence[str] | None = None,
+        expected_version: int | None = None,
+        resolves: Sequence[str] | None = None,
+        policy: BeliefPolicy | None = None,
+        claim_type: str | None = None,
+        source: str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        **claim: Unpack[Source],
+    ) -> Written:
+        """Writes a key's next version, and closes the one that it replaces when this one begins.
+
+        Subject, predicate, type and tags that are not given are those of the record it follows.
+        `expected_version=0` says that the key must be new.
+        """
+        journal = self._journal
+        refuse_unknown(claim, _SOURCE_FIELDS)
+        key = fields.text("key", clean_key(key))
+        belief = {
+            "key": key,
+            "value": value,
+            "subject": fields.optional("subject", subject),
+            "predicate": None if predicate is None else fields.names("predicate", predicate),
+            "source": fields.optional("source", source, fields.MAX_TEXT),
+        }
+        named = fields.names("resolves", resolves, stored=False)
+        note = journal._note(reason, claim.get("by"))
+        if expected_version is not None:
+            fields.whole("expected_version", expected_version)
+        times = [optional_instant(name, claim.get(name)) for name in ("valid_from", "captured_at")]
+
+        def build(draft: Draft) -> None:
+            version = live_version(self._store, key)
+            if expected_version is not None and expected_version != version:
+                raise MemoryConflictError(key, expected_version, version)
+            view = View(draft.fold, draft.now, preference(), journal._gate)
+            start = min([draft.now, *(time for time in times if time is not None)])
+            others = placing.neighbours(draft, view, key, start)
+            begun = [node for node in others if node.head.start <= draft.now]
+            last = records.records(view, begun[-1:] or others[:1])
+            kept = _kept(last[0]) if last else {"predicate": ()}
+            own = {**belief, **claim, "claim_type": claim_type}
+            own |= {name: old for name, old in kept.items() if own.get(name) is None}
+            given = {name: own.pop(name) for name in own.keys() - belief.keys()}
+            item = keyed_item(draft, version, own, given, journal.tags)
+            placing.place(draft, view, item, others, named, policy or configured_policy(), note)
+
+        request = (belief, claim, claim_type, expected_version, named, reason)
+        return self._written(Write(journal, idempotency_key, *request).transact([], build))
+
+    upsert = supersede
+    """The same call: it makes a key that is new, and supersedes one that is not."""
+
+    def belief(
+        self,
+        key: str,
+        *,
+        as_of: Instant | None = None,
+        known_at: Instant | None = None,
+        now: Instant | None = None,
+        decay: Any = CONFIGURED,
+    ) -> Belief:
+        """All that there is to say of a key. A branch is reported, not raised."""
+        key = clean_key(key)
+        # Read first, so that the version is never newer than the records that come with it.
+        version = live_version(self._store, key)
+        snapshot = Snapshot(self._store)
+        view = self._journal._view(snapshot, as_of, known_at)
+        return _belief(view, records.live(snapshot, view, key), version, decay, now)
+
+    def profile(
+        self,
+        key: str,
+        *,
+        as_of: Instant | None = None,
+        known_at: Instant | None = None,
+        now: Instant | None = None,
+        decay: Any = CONFIGURED,
+    ) -> Record | None:
+        """The one live record, or None. Raises `MemoryContradictionError` on a branch."""
+        held = self.belief(key, as_of=as_of, known_at=known_at, now=now, decay=decay)
+        if held.contradiction:
+            ids = ", ".join(record.id for record in held.contradiction.holds)
+            raise MemoryContradictionError(
+                f"{key!r} has several live records ({ids}). Write one with resolves= to settle it.",
+                held.contradiction,
+            )
+        return held.record
+
+    def current(
+        self,
+        *,
+        as_of: Instant | None = None,
+        known_at: Instant | None = None,
+        now: Instant | None = None,
+        decay: Any = CONFIGURED,
+    ) -> dict[str, Belief]:
+        """Every key that has a live record."""
+        versions = live_versions(self._store)
+        snapshot = Snapshot(self._store)
+        view = self._journal._view(snapshot, as_of, known_at)
+        found = sorted(records.live(snapshot, view, None), key=lambda record: record.key)
+        return {
+            key: _belief(view, list(together), versions.get(key, 0), decay, now)
+            for key, together in groupby(found, key=lambda record: record.key)
+        }
+
+    def history(self, key: str | None = None, *, known_at: Instant | None = None) -> list[Record]:
+        """Every version of one key, or of all, oldest first. Only erasure removes one."""
+        snapshot = Snapshot(self._store)
+        view = self._journal._view(snapshot, None, known_at)
+        term = cards.key_term(None if key is None else clean_key(key))
+        found = list(every(snapshot, {"k": [term]}))[::-1]
+        return records.records(view, records.nodes_of(snapshot, view, found))
+
+    asupersede = twin(supersede)
+    aupsert = twin(supersede)
+    abelief = twin(belief)
+    aprofile = twin(profile)
+    acurrent = twin(current)
+    ahistory = twin(history)
+
+    def _written(self, entries: Sequence[Entry]) -> Written:
+        """The write as it stood when it landed, whatever has followed."""
+        new, *notes = entries
+        snapshot = Snapshot(self._store, entries[-1].seq)
+        snapshot.load([new.id])
+        view = View(Fold(snapshot), snapshot.state.now, preference(), self._journal._gate)
+
+        def found(ids: Sequence[str | None]) -> list[Record]:
+            return records.records(view, [node for i in ids if (node := view.fold.node(i))])
+
+        closed = found([n.target for n in notes if n.kind == kinds.SUPERSEDE and n.other == new.id])
+        beside = [note.other for note in notes if note.kind == kinds.DISJOIN]
+        together = found([*beside, new.id])
+        return Written(
+            record=together[-1],
+            superseded=closed[-1] if closed else None,
+            resolution=Resolution.BRANCH if beside else Resolution.SUPERSEDE,
+            contradiction=records.contradiction(together) if len(together) > 1 else None,
+        )
+
+
+def _kept(record: Record) -> dict[str, Any]:
+    return {
+        "subject": record.subject,
+        "predicate": record.predicate,
+        "claim_type": record.entry.claim_type,
+        "tags": record.entry.tags,
+    }
+
+
+def _belief(view: View, live: list[Record], version: int, decay: object, now: object) -> Belief:
+    policies, instant = decay_for(decay), optional_instant("now", now)
+    weighed = (view.weight(r.id, policies, view.at if instant is None else instant) for r in live)
+    weights = [1.0 if weight is None else weight for weight in weighed]
+    recalled = [record for record, weight in zip(live, weights, strict=True) if weight]
+    # A branch stays one however faint a side has grown: decay must not settle it.
+    branch = len(live) > 1 and bool(recalled)
+    return Belief(
+        record=recalled[0] if recalled and not branch else None,
+        version=max([version, *(record.version for record in live)]),
+        contradiction=records.contradiction(live) if branch else None,
+        decayed=tuple(record for record in live if record not in recalled),
+        weight=max(weights, default=1.0),
+    )

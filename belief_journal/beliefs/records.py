@@ -1,0 +1,78 @@
+"""Finds a key's records, and reads them off the fold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from belief_journal.beliefs.values import Contradiction, Record
+from belief_journal.core import cards
+from belief_journal.core.classes import Node
+from belief_journal.core.spans import FOREVER, to_end
+from belief_journal.core.stored import to_entry
+from belief_journal.core.view import View
+from belief_journal.store.search import every
+from belief_journal.store.snapshot import Snapshot
+
+
+def candidates(snapshot: Snapshot, key: str | None, at: int, known_at: int) -> list[cards.Card]:
+    """The cards of a key, or of all keys, that may hold at an instant or later, oldest first."""
+    known = min(known_at, snapshot.state.now)
+    instants = cards.sortable(at), cards.sortable(known)
+    found = every(snapshot, {"k": [cards.key_term(key)]}, min(at, known))
+    return [card for card in found if not cards.is_spent(card, *instants)][::-1]
+
+
+def nodes_of(snapshot: Snapshot, view: View, found: Iterable[cards.Card]) -> list[Node]:
+    ids = [cards.id_of(card) for card in found]
+    snapshot.load(ids)
+    return [node for node in map(view.fold.node, ids) if node and not node.erased]
+
+
+def holds(view: View, node: Node) -> bool:
+    return node in view.fold.holding(view.fold.class_of(node.head.id), view.at, view.prefer)
+
+
+def live(snapshot: Snapshot, view: View, key: str | None) -> list[Record]:
+    """The records that hold in a view, oldest first."""
+    begun = cards.sortable(view.at)
+    found = candidates(snapshot, key, view.at, view.fold.known_at)
+    nodes = nodes_of(snapshot, view, (card for card in found if card[cards.START] <= begun))
+    return records(view, [node for node in nodes if holds(view, node)])
+
+
+def records(view: View, nodes: Iterable[Node]) -> list[Record]:
+    """Those that the reader may see."""
+    source = view.fold.source
+    return [record(view, node) for node in nodes if view.sees(node) and source.body(node.head.id)]
+
+
+def record(view: View, node: Node) -> Record:
+    head = node.head
+    entry = to_entry(head, view.fold.source.body(head.id))
+    closures = [
+        c for c in view.fold.class_of(head.id).closures.get(head.id, ()) if c.until == FOREVER
+    ]
+    ending = min(closures, key=lambda closure: closure.at, default=None)
+    hidden = ending and view.gate and not view.sees(view.fold.node(ending.winner))
+    return Record(
+        id=head.id,
+        key=entry.detail["key"],
+        value=entry.detail["value"],
+        version=entry.detail["version"],
+        subject=entry.detail["subject"],
+        predicate=tuple(entry.detail["predicate"]),
+        valid_from=entry.valid_from,
+        valid_to=to_end(min(head.end, max(ending.at, head.start)) if ending else head.end),
+        recorded_at=entry.recorded_at,
+        superseded_by=ending.winner if ending and not hidden else None,
+        retracted=node.retracted,
+        confidence=entry.confidence,
+        source=entry.detail["source"],
+        speaker=entry.speaker,
+        turn_id=entry.turn_id,
+        entry=entry,
+    )
+
+
+def contradiction(together: Sequence[Record]) -> Contradiction:
+    return Contradiction(key=together[0].key, subject=together[0].subject, holds=tuple(together))

@@ -1,0 +1,117 @@
+"""System checks. docs/reference/checks.md lists them by id."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core import checks
+from django.core.exceptions import ImproperlyConfigured
+
+from belief_journal import conf, providers, waking
+from belief_journal.beliefs.door import configured_policy
+from belief_journal.exceptions import JournalError, JournalUnavailable
+from belief_journal.reading.request import CONFIGURED, decay_for, policy_for
+from belief_journal.reconciliation.sweep import last_swept
+from belief_journal.store.server import server, shared_cache, translated
+from belief_journal.writing.fields import firewall
+
+TAG = "belief_journal"
+_OLDEST_SERVER = (7, 0)
+_LONGEST_SWEEP_GAP = 600
+_METHODS = {"JUDGE": "compare", "RESOLVER": "resolve", "EMBEDDER": "embed"}
+
+
+def register() -> None:
+    checks.register(check_settings, TAG)
+    checks.register(check_server, TAG)
+    checks.register(check_deployment, TAG, deploy=True)
+
+
+def _message(code: str, text: str, hint: str) -> checks.CheckMessage:
+    level = checks.Error if code.startswith("E") else checks.Warning
+    return level(text, hint=hint, id=f"{TAG}.{code}")
+
+
+def check_settings(**_: Any) -> list[checks.CheckMessage]:
+    try:
+        settings = conf.settings()
+        for name, method in _METHODS.items():
+            provider = providers.configured(name)
+            if provider is not None and not callable(getattr(provider, method, None)):
+                raise ImproperlyConfigured(f"{name} has no {method}() method.")
+        for build in (firewall, configured_policy, lambda: decay_for(CONFIGURED)):
+            build()
+    except (ImproperlyConfigured, JournalError, TypeError, ValueError) as error:
+        return [_message("E001", str(error), "Correct the BELIEF_JOURNAL setting.")]
+    found = [_message("W001", f"SHEET_POLICY: {text}", "Correct it.") for text in policy_for()[1]]
+    if name := shared_cache(settings.REDIS_URL) or "":
+        text = f"The cache {name!r} uses the journal's Redis database, which cache.clear() empties."
+        found.append(_message("E002", text, "Give the cache another database number or server."))
+    return found
+
+
+def check_server(**_: Any) -> list[checks.CheckMessage]:
+    """An unreachable server only warns, so that an image can be built without one."""
+    try:
+        return [message for info in _infos() for message in _unsafe(info)]
+    except ImproperlyConfigured:
+        return []
+    except JournalUnavailable as error:
+        return [_message("W002", str(error), "Start Redis, or correct REDIS_URL.")]
+
+
+def check_deployment(**_: Any) -> list[checks.CheckMessage]:
+    try:
+        found = [message for info in _infos() for message in _not_durable(info)]
+        swept = last_swept()
+    except (ImproperlyConfigured, JournalUnavailable):
+        return []
+    if not conf.settings().AUTO_RECONCILE:
+        return found
+    if waking.celery_app() is None:
+        text = "There is no Celery app with a broker, so claims stay pending."
+        hint = "Set one up, or set AUTO_RECONCILE to False and run manage.py belief_reconcile."
+        found.append(_message("W004", text, hint))
+    elif swept is None or server().second() - swept > _LONGEST_SWEEP_GAP:
+        text = "No sweep has run in the last ten minutes, so lost wake-ups and retries wait."
+        found.append(_message("W005", text, "Run celery beat, and a worker on the default queue."))
+    return found
+
+
+def _infos() -> list[dict[str, Any]]:
+    """What each primary says of itself. `save` is None if it refuses CONFIG."""
+    current = server()
+    with translated():
+        clients = [current.client]
+        if current.settings.REDIS_CLUSTER:
+            clients = [
+                current.client.get_redis_connection(n) for n in current.client.get_primaries()
+            ]
+        found = []
+        for client in clients:
+            info, save = client.pipeline(False).info().config_get("save").execute(False)
+            if isinstance(info, dict):
+                found.append(info | {"save": save.get("save") if isinstance(save, dict) else None})
+    return found
+
+
+def _unsafe(info: dict[str, Any]) -> Iterator[checks.CheckMessage]:
+    policy, version = info.get("maxmemory_policy", ""), str(info["redis_version"])
+    if policy.startswith("allkeys"):
+        text = f"Redis may evict the journal's keys: its maxmemory-policy is {policy}."
+        yield _message("E003", text, "Set maxmemory-policy to noeviction.")
+    if tuple(map(int, version.split(".")[:2])) < _OLDEST_SERVER:
+        yield _message("E004", f"Redis {version} is too old.", "Use Redis 7.0 or later, or Valkey.")
+
+
+def _not_durable(info: dict[str, Any]) -> Iterator[checks.CheckMessage]:
+    if info.get("aof_enabled"):
+        return
+    hint = "Set appendonly to yes."
+    if info["save"] == "":
+        yield _message("E005", "Redis saves nothing to disk: a restart loses every journal.", hint)
+    else:
+        window = max(map(int, info["save"].split()[::2])) if info["save"] else None
+        loss = f"up to {window} seconds of writes" if window else "all writes since the last one"
+        yield _message("W003", f"Redis saves only snapshots: a crash can lose {loss}.", hint)

@@ -1,0 +1,149 @@
+"""A claim with its annotations, and a class of claims with the closures that end it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from belief_journal.core import kinds
+from belief_journal.core.spans import FOREVER, Spans, subtract, union
+from belief_journal.core.stored import Head
+
+
+class Node:
+    """One entry, and which of the annotations filed under it still stand."""
+
+    __slots__ = ("confirms", "edges", "erased", "head", "pending", "retracted", "undone")
+
+    def __init__(self, heads: Sequence[Head], erased_through: int) -> None:
+        self.head = heads[0]
+        self.edges: list[Head] = []
+        """Standing merges, supersessions and disjoins, at either end."""
+        self.confirms: list[Head] = []
+        self.undone: list[Head] = []
+        self.erased = self.head.seq <= erased_through
+        pending = None
+        void: set[str | None] = set()
+        # Newest first, so that an undo is seen before what it undoes.
+        for head in heads[:0:-1]:
+            kind = head.kind
+            if head.id in void:
+                self.undone.append(head)
+            elif kind in (kinds.RETRACT, kinds.SETTLE):
+                void.add(head.target)
+            elif kind == kinds.CONFIRM:
+                self.confirms.append(head)
+            elif kind in (kinds.MERGE, kinds.SUPERSEDE, kinds.DISJOIN):
+                self.edges.append(head)
+            elif kind == kinds.ERASE and head.target == self.head.id:
+                self.erased = True
+            if pending is None and kind in (kinds.RECONCILED, kinds.REQUEUE):
+                pending = kind == kinds.REQUEUE
+        self.pending = pending is not False
+        self.retracted = self.head.id in void
+
+
+class Closure(NamedTuple):
+    """A `supersede` in force. In a chain with a retracted link, the winner is a later one."""
+
+    at: int
+    until: int
+    winner: str
+    head: Head
+
+
+class FoldedClass:
+    """The entries that say the same thing and end together, ordered by when they began."""
+
+    __slots__ = ("_claimed", "closures", "edges", "id", "members", "nodes")
+
+    def __init__(self, nodes: list[Node], closures: dict[str, list[Closure]]) -> None:
+        self.nodes = nodes
+        self.closures = closures
+        """By the id of each entry that they end."""
+        self.members = [node for node in nodes if not (node.retracted or node.erased)]
+        self._claimed: Spans | None = None
+        if len(nodes) == 1:
+            self.id, self.edges = nodes[0].head.id, nodes[0].edges
+        else:
+            self.id = min(nodes, key=lambda node: node.head.seq).head.id
+            self.edges = list({edge.id: edge for node in nodes for edge in node.edges}.values())
+
+    def held(self, node: Node) -> Spans:
+        """When one entry holds, were its class never outvoted."""
+        head = node.head
+        whole = [(head.start, head.end)] if head.start < head.end else []
+        closures = self.closures.get(head.id)
+        return subtract(whole, ((c.at, c.until) for c in closures)) if closures else whole
+
+    def cover(self, nodes: Iterable[Node]) -> Spans:
+        return union(span for node in nodes for span in self.held(node))
+
+    @property
+    def claimed(self) -> Spans:
+        """When the class holds or is outvoted."""
+        if self._claimed is None:
+            members = self.members
+            self._claimed = self.held(members[0]) if len(members) == 1 else self.cover(members)
+        return self._claimed
+
+
+def divide(family: list[Node], closures: list[Closure]) -> list[FoldedClass]:
+    """Applies closures to merged entries. Those that began after one carry on as a class apart."""
+    family = sorted(family, key=lambda node: (node.head.start, node.head.seq))
+    ended: dict[str, list[Closure]] = {}
+    groups = [family]
+    for closure in sorted(closures, key=lambda closure: (closure.at, closure.head.seq)):
+        group, named = next(
+            (group, node)
+            for group in groups
+            for node in group
+            if node.head.id == closure.head.target
+        )
+        cut = max(closure.at, named.head.start)
+        before: list[Node] = []
+        after: list[Node] = []
+        for node in group:
+            if node.head.start <= cut and node.head.id != closure.winner:
+                ended.setdefault(node.head.id, []).append(closure)
+                before.append(node)
+            else:
+                after.append(node)
+        if before and after and closure.until == FOREVER:
+            group[:] = before
+            groups.append(after)
+    return [FoldedClass(group, ended) for group in groups]
+
+
+class Standing(NamedTuple):
+    """What a class has going for it when it meets another."""
+
+    stated: bool
+    confirmations: int
+    latest: int
+    """When its newest member began."""
+    given: bool
+    """Whether that beginning was given outright."""
+    refreshed: int
+    """When it was last said or confirmed."""
+
+
+def standing(members: Sequence[Node], until: int = FOREVER) -> Standing:
+    """Counts confirmations up to an instant. An inference adds none to what was stated."""
+    newest = members[-1].head
+    said = [node.head for node in members]
+    stated = any(head.stated for head in said)
+    said += [head for node in members for head in node.confirms if head.start <= until]
+    votes = [head.start for head in said if head.stated or not stated]
+    return Standing(stated, len(votes) - 1, newest.start, newest.given, max(votes))
+
+
+def by_rank(members: Sequence[Node]) -> Sequence[Node]:
+    """The best representative first: stated, then most confirmed, then latest."""
+    if len(members) == 1:
+        return members
+    return sorted(
+        members,
+        key=lambda node: (node.head.stated, len(node.confirms), node.head.start, node.head.seq),
+        reverse=True,
+    )

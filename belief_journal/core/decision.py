@@ -1,0 +1,157 @@
+"""What follows for a claim, once it is known how it stands to its shortlist."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from belief_journal.core import kinds
+from belief_journal.core.classes import FoldedClass, Node, Standing, standing
+from belief_journal.core.entries import Verdict
+from belief_journal.core.fold import Fold
+from belief_journal.core.precedence import LATER, precedence
+from belief_journal.core.rules import Finding
+from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
+from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Head
+from belief_journal.core.text import normalize
+from belief_journal.core.view import EVIDENCE_GAP
+
+NOTE = "note"
+OTHER_SUBJECTS = "other-subjects"
+UNCLEAR_REFERENCE = "evidence-gap"
+KEYED_BELIEF = "keyed"
+CONTEST = "contest"
+
+
+class Outcome(NamedTuple):
+    """An annotation to write."""
+
+    kind: str
+    target: Head
+    other: Head
+    rule: str
+    compared: str
+    """The shortlisted entry whose finding led to it."""
+    start: int | None = None
+    end: int = FOREVER
+
+
+class _Clash(NamedTuple):
+    """The claim against the members of a rival that began before it, or those that began after."""
+
+    compared: str
+    rival: FoldedClass
+    part: Sequence[Node]
+    overlap: Spans
+    wins: bool | None
+    rule: str
+
+
+def decide(fold: Fold, claim: Head, findings: Mapping[str, Finding]) -> Iterator[Outcome]:
+    """The caller adds each outcome to the fold's source before it takes the next.
+
+    `findings` are by entry id, best-ranked first. `unsure` there is a doubt to be shown.
+    """
+    joined = _join(fold, claim, findings, [(claim.start, claim.start + 1)])
+    yield from joined
+
+    own = fold.class_of(claim.id)
+    left = own.held(next(node for node in own.nodes if node.head.id == claim.id))
+    members = [node for node in own.members if node.head.start <= claim.start]
+    ours = standing(members)
+    outvoting = {fold.class_of(head.other).id: head for head, _ in fold.outvotes(own)}
+    if outvoting:
+        # A confirmation is a repeat too, and the contest is decided at the newest one.
+        ours = ours._replace(latest=ours.refreshed)
+        left = intersect(left, [(ours.latest, FOREVER)])
+    known = {str(head.other): Finding(Verdict.conflict, CONTEST) for head in outvoting.values()}
+    clashes = sorted(
+        _clashes(fold, claim, members, ours, left, {**findings, **known, **findings}),
+        key=lambda clash: clash.overlap[0],
+    )
+
+    # Losses come first: a claim closes nothing for a time in which it has lost itself.
+    for clash in clashes:
+        overlap = intersect(intersect(left, clash.overlap), fold.spans(clash.rival))
+        if clash.wins is False and overlap:
+            at, until = overlap[0][0], max(node.head.end for node in clash.part)
+            left = subtract(left, overlap if clash.rule == OUTVOTED else [(at, until)])
+            if clash.rule != OUTVOTED or clash.rival.id not in outvoting:
+                winner = next(n for n in clash.part if around(clash.rival.held(n), at)).head
+                yield Outcome(kinds.SUPERSEDE, claim, winner, clash.rule, clash.compared, at, until)
+    doubted = set()
+    for clash in clashes:
+        overlap = intersect(left, clash.overlap)
+        if overlap and clash.wins:
+            loser = [node.head for node in clash.part if node.head.start < end_of(overlap)][-1]
+            at, until = overlap[0][0], max(node.head.end for node in members)
+            yield Outcome(kinds.SUPERSEDE, loser, claim, clash.rule, clash.compared, at, until)
+        elif overlap and clash.wins is None and clash.rival.id not in doubted:
+            doubted.add(clash.rival.id)
+            yield Outcome(kinds.DISJOIN, claim, clash.part[-1].head, clash.rule, clash.compared)
+
+    if not joined:
+        # It may be the earlier start of something that is already known.
+        yield from _join(fold, claim, findings, left)
+
+
+def _join(fold: Fold, claim: Head, findings: Mapping[str, Finding], when: Spans) -> list[Outcome]:
+    for entry_id, finding in findings.items():
+        folded = fold.class_of(entry_id)
+        if finding.verdict is Verdict.same and intersect(folded.claimed, when):
+            first = min((node.head for node in folded.members), key=lambda head: head.seq)
+            if KEYED not in (claim.origin, first.origin) and folded is not fold.class_of(claim.id):
+                return [Outcome(kinds.MERGE, claim, first, finding.rule, entry_id)]
+    return []
+
+
+def _clashes(
+    fold: Fold,
+    claim: Head,
+    members: Sequence[Node],
+    ours: Standing,
+    when: Spans,
+    findings: Mapping[str, Finding],
+) -> Iterator[_Clash]:
+    own = fold.class_of(claim.id)
+    claim_type = (fold.source.body(claim.id) or BLANK).claim_type
+    passed = {own.id, *(rival.id for rival in fold.rivals(own)), *fold.kept_apart(own)}
+    waiting = set()
+    for head, (first, second), overlap in fold.disputes(own):
+        if overlap and head.kind == kinds.DISJOIN:
+            passed |= {first.id, second.id}
+        elif overlap and second is own:
+            waiting.add(first.id)
+
+    for entry_id, (verdict, found_by) in findings.items():
+        rival = fold.class_of(entry_id)
+        if verdict is Verdict.same or rival.id in passed:
+            continue
+        passed.add(rival.id)
+        before = [node for node in rival.members if node.head.start <= ours.latest]
+        for part in (before, rival.members[len(before) :]):
+            overlap = intersect(when, rival.cover(part))
+            if not overlap:
+                continue
+            wins, rule = None, found_by
+            if verdict is not Verdict.unsure:
+                wins, rule = precedence(ours, standing(part), verdict, claim_type)
+                sides = (part, members) if wins is False else (members, part)
+                if obstacle := _obstacle(fold, *sides):
+                    wins, rule = None, obstacle
+            # Saying the leader again does not end a contest that it already leads.
+            if rival.id not in waiting or (wins and rule not in (LATER, OUTVOTED)):
+                yield _Clash(entry_id, rival, part, overlap, wins, rule)
+
+
+def _obstacle(fold: Fold, winners: Sequence[Node], losers: Sequence[Node]) -> str | None:
+    """Why the reconciler must leave a conflict to a person, if it must."""
+    if any(node.head.origin == KEYED for node in (*winners, *losers)):
+        return KEYED_BELIEF
+    won, lost = ([fold.source.body(n.head.id) or BLANK for n in side] for side in (winners, losers))
+    if any(all(body.claim_type == NOTE for body in side) for side in (won, lost)):
+        return NOTE
+    if all(EVIDENCE_GAP in body.tags for body in won):
+        return UNCLEAR_REFERENCE
+    named, needed = ({name for body in side for name in body.subjects} for side in (won, lost))
+    return None if set(map(normalize, needed)) <= set(map(normalize, named)) else OTHER_SUBJECTS

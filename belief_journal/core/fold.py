@@ -1,0 +1,264 @@
+"""The one fold: whether an entry holds at an instant, as known at another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from belief_journal.core import kinds
+from belief_journal.core.classes import Closure, FoldedClass, Node, divide, standing
+from belief_journal.core.spans import FOREVER, Spans, around, intersect, subtract
+from belief_journal.core.stored import CALLER, KEYED, OUTVOTED, RECONCILER, Body, Head
+
+PREFERENCES = ("self-stated", "recent", "confirmed")
+
+
+class Source(Protocol):
+    """A journal at one position. It always gives the same answers."""
+
+    erased_through: int
+
+    def heads(self, entry_id: str) -> Sequence[Head]:
+        """The entry and the annotations filed under it, in order. Empty if there is none."""
+        ...
+
+    def body(self, entry_id: str) -> Body | None: ...
+
+
+class Status(StrEnum):
+    holds = "holds"
+    erased = "erased"
+    retracted = "retracted"
+    superseded = "superseded"
+    outranked = "outranked"  # Another correction of the same claim is preferred.
+    outvoted = "outvoted"
+    not_yet = "not-yet"
+    expired = "expired"
+
+
+class Dispute(NamedTuple):
+    """A `disjoin`, or the `supersede` of an outvoted class, and when both sides are in play."""
+
+    head: Head
+    sides: tuple[FoldedClass, FoldedClass]
+    overlap: Spans
+
+
+class Fold:
+    """A journal as it was known at one instant. It reads only what a question touches."""
+
+    def __init__(self, source: Source, known_at: int = FOREVER) -> None:
+        self.source = source
+        self.known_at = known_at
+        self._nodes: dict[str | None, Node | None] = {}
+        self._families: dict[str, list[Node]] = {}
+        self._classes: dict[str | None, FoldedClass] = {}
+
+    def forget(self, head: Head) -> None:
+        """Drops what a new annotation in the source has made stale."""
+        for entry_id in (head.id, *head.under):
+            self._nodes.pop(entry_id, None)
+            for node in self._families.get(entry_id, ()):
+                self._families.pop(node.head.id, None)
+                self._classes.pop(node.head.id, None)
+        # Only a person's annotation can void a winner or extend a chain, which reaches further.
+        if head.target and head.origin != RECONCILER:
+            self._classes.clear()
+
+    def node(self, entry_id: str | None) -> Node | None:
+        if entry_id not in self._nodes:
+            heads = self.source.heads(entry_id) if entry_id else ()
+            if self.known_at < FOREVER and heads:
+                known = heads[0].recorded <= self.known_at
+                heads = [head for head in heads if known and self.is_known(head)]
+            self._nodes[entry_id] = Node(heads, self.source.erased_through) if heads else None
+        return self._nodes[entry_id]
+
+    def is_known(self, head: Head) -> bool:
+        return head.recorded - head.lag <= self.known_at or head.kind == kinds.ERASE
+
+    def family(self, entry_id: str | None) -> list[Node]:
+        """The entries that standing merges join to this one, itself included."""
+        if entry_id is None or (first := self.node(entry_id)) is None:
+            return []
+        if entry_id not in self._families:
+            family = self._families[entry_id] = [first]
+            for node in family:
+                for edge in node.edges:
+                    if edge.kind == kinds.MERGE:
+                        for end in edge.under:
+                            if end not in self._families and (joined := self.node(end)):
+                                self._families[end] = family
+                                family.append(joined)
+        return self._families[entry_id]
+
+    def class_of(self, entry_id: str | None) -> FoldedClass:
+        """The class of a claim. That of an entry which is not known has no members."""
+        if entry_id not in self._classes:
+            family = self.family(entry_id)
+            if not family:
+                return _NOTHING
+            closures = [c for head in _closing(family) for c in self._in_force(head)]
+            plain = len(family) == 1 and not closures
+            for folded in [FoldedClass(family, {})] if plain else divide(family, closures):
+                for node in folded.nodes:
+                    self._classes[node.head.id] = folded
+        return self._classes[entry_id]
+
+    def is_void(self, entry_id: str | None) -> bool:
+        """Whether every entry that says this was retracted. Erasure voids nothing."""
+        node = self.node(entry_id)
+        return node is None or (node.retracted and all(n.retracted for n in self.family(entry_id)))
+
+    def _in_force(self, head: Head) -> Iterator[Closure]:
+        """A closure whose winner stands. A caller's passes to what replaced a retracted winner."""
+        links, seen = [(head.start, head)], {head.id}
+        for at, link in links:
+            if link.other and not self.is_void(link.other):
+                yield Closure(at, link.end, link.other, head)
+            elif link.origin in (CALLER, KEYED):
+                for onward in _closing(self.family(link.other)):
+                    if onward.id not in seen and onward.origin in (CALLER, KEYED):
+                        seen.add(onward.id)
+                        links.append((max(at, onward.start), onward))
+
+    def outvotes(self, folded: FoldedClass) -> list[tuple[Head, Spans]]:
+        """The contests that this class is losing, and for how long each winner holds."""
+        found = []
+        for edge in folded.edges:
+            if edge.rule == OUTVOTED and self.class_of(edge.target) is folded:
+                winner = self.class_of(edge.other)
+                reach = winner.cover(node for node in winner.nodes if not node.retracted)
+                if winner is not folded:
+                    found.append((edge, intersect(reach, [(edge.start, FOREVER)])))
+        return found
+
+    def spans(self, folded: FoldedClass) -> Spans:
+        """When a class holds."""
+        if not folded.edges:
+            return folded.claimed
+        return subtract(folded.claimed, (s for _, spans in self.outvotes(folded) for s in spans))
+
+    def rivals(self, folded: FoldedClass) -> list[FoldedClass]:
+        """Other corrections that callers made to a claim which this class corrects."""
+        found: dict[str, FoldedClass] = {}
+        for edge in folded.edges:
+            if _is_correction(edge) and self.class_of(edge.other) is folded:
+                loser = self.class_of(edge.target)
+                for other in loser.edges:
+                    if _is_correction(other) and self.class_of(other.target) is loser:
+                        rival = self.class_of(other.other)
+                        if rival is not folded and rival is not loser:
+                            found[rival.id] = rival
+        return list(found.values())
+
+    def against_rivals(
+        self, folded: FoldedClass, at: int, prefer: str
+    ) -> tuple[FoldedClass | None, list[FoldedClass]]:
+        """The rival that is preferred to this class at an instant, and those that tie with it."""
+        tied = []
+        for rival in self.rivals(folded):
+            own, theirs = _preference(folded, at, prefer), _preference(rival, at, prefer)
+            if theirs > own:
+                return rival, []
+            if theirs == own:
+                tied.append(rival)
+        return None, tied
+
+    def holding(self, folded: FoldedClass, at: int, prefer: str) -> list[Node]:
+        """The members by which a class holds at an instant. Empty if it does not."""
+        if not around(self.spans(folded), at):
+            return []
+        if folded.edges and self.against_rivals(folded, at, prefer)[0]:
+            return []
+        if len(folded.members) == 1:
+            return folded.members
+        return [node for node in folded.members if around(folded.held(node), at)]
+
+    def status(self, node: Node, at: int, prefer: str) -> Status:
+        """Whether a claim holds at an instant, and if not, the first reason why."""
+        folded = self.class_of(node.head.id)
+        if node.erased:
+            return Status.erased
+        if node.retracted:
+            return Status.retracted
+        if any(c.at <= at < c.until for c in folded.closures.get(node.head.id, ())):
+            return Status.superseded
+        if not node.head.start <= at < node.head.end:
+            return Status.not_yet if at < node.head.start else Status.expired
+        if not around(self.spans(folded), at):
+            return Status.outvoted
+        return Status.holds if self.holding(folded, at, prefer) else Status.outranked
+
+    def disputes(self, folded: FoldedClass) -> list[Dispute]:
+        """The unsettled disjuncts and contests that a class is a side of."""
+        found = []
+        for edge in folded.edges:
+            if edge.kind == kinds.DISJOIN or edge.rule == OUTVOTED:
+                first, second = self.class_of(edge.target), self.class_of(edge.other)
+                own = self.spans(first)
+                if edge.rule == OUTVOTED:
+                    own = intersect(first.claimed, [(edge.start, FOREVER)])
+                overlap = [] if first is second else intersect(own, self.spans(second))
+                found.append(Dispute(edge, (first, second), overlap))
+        return found
+
+    def kept_apart(self, folded: FoldedClass) -> set[str]:
+        """The classes that a person has decided about, by undoing or settling an edge."""
+        return {
+            self.class_of(end).id
+            for node in folded.nodes
+            for head in node.undone
+            if head.other
+            for end in head.under
+        } - {folded.id}
+
+    def dependents(self, entry_ids: Iterable[str]) -> set[str]:
+        """The claims that may hold differently after these ones were annotated."""
+        found: set[str] = set()
+        expanded: set[str] = set()
+        queue = [(entry_id, True) for entry_id in entry_ids]
+        for entry_id, annotated in queue:
+            if entry_id in expanded or (entry_id in found and not annotated):
+                continue
+            family = [node for node in self.family(entry_id) if node.head.kind == kinds.ASSERT]
+            found.update(node.head.id for node in family)
+            # A loser passes a change on only to those that wait for it, or through a void link.
+            onward = annotated or self.is_void(entry_id)
+            if onward:
+                expanded.update(node.head.id for node in family)
+            queue += [
+                (edge.target, False)
+                for node in family
+                for edge in node.edges
+                if edge.kind == kinds.SUPERSEDE and edge.other == node.head.id and edge.target
+                if onward or edge.rule == OUTVOTED
+            ]
+        return found
+
+
+def _closing(family: list[Node]) -> list[Head]:
+    return [
+        edge
+        for node in family
+        for edge in node.edges
+        if edge.kind == kinds.SUPERSEDE and edge.target == node.head.id and edge.rule != OUTVOTED
+    ]
+
+
+def _is_correction(edge: Head) -> bool:
+    return edge.kind == kinds.SUPERSEDE and edge.origin == CALLER
+
+
+def _preference(folded: FoldedClass, at: int, prefer: str) -> tuple[int, ...]:
+    # A rival that was replaced or erased since still counts: what it beat does not come back.
+    begun = [n for n in folded.nodes if not n.retracted and n.head.start <= at < n.head.end]
+    if not begun:
+        return ()
+    own = standing(begun, at)
+    first = {"self-stated": own.stated, "confirmed": own.confirmations}.get(prefer, 0)
+    return first, own.latest
+
+
+_NOTHING = FoldedClass([Node([Head(0, 0, 0, "", kinds.ASSERT)], erased_through=0)], {})

@@ -1,0 +1,119 @@
+"""An entry as it is stored: a head with no text, and a body that erasure can delete.
+
+Both are positional MessagePack arrays, so the order of their fields is part of the format.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+
+from belief_journal.core.entries import Entry
+from belief_journal.core.spans import FOREVER, to_datetime, to_end
+
+# Who made an entry.
+CALLER = ""
+RECONCILER = "reconciler"
+REVIEWER = "reviewer"
+KEYED = "keyed"
+
+OUTVOTED = "outvoted"
+"""The rule of a `supersede` whose loser only waits, for as long as the winner holds."""
+
+
+class Head(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """Ids, kinds, times and codes: all that the fold needs."""
+
+    seq: int
+    recorded: int
+    start: int
+    id: str
+    kind: str
+    target: str | None = None
+    other: str | None = None
+    lag: int = 0
+    """An annotation's place in its write. It is known from that write's first instant."""
+    rule: str | None = None
+    origin: str = CALLER
+    given: bool = False
+    stated: bool = True
+    end: int = FOREVER
+    roots: tuple[str, ...] = ()
+    """For an annotation on an annotation, the claims that it is about in the end."""
+    covers: str | None = None
+    """For a merge, an earlier member that a search need not find, since it finds this one."""
+
+    @property
+    def under(self) -> tuple[str, ...]:
+        """The claims that an annotation is filed under."""
+        if self.roots or self.target is None:
+            return self.roots
+        return (self.target,) if self.other is None else (self.target, self.other)
+
+
+class Body(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """Everything that a caller said."""
+
+    statement: str = ""
+    subjects: tuple[str, ...] = ()
+    claim_type: str = "note"
+    detail: bytes = b""
+    tags: tuple[str, ...] = ()
+    captured: int | None = None
+    speaker: str | None = None
+    turn_id: str | None = None
+    topic: str | None = None
+    verbatim: str | None = None
+    confidence: float | None = None
+    metadata: bytes = b""
+    reason: str | None = None
+    by: str | None = None
+    request: bytes = b""
+    """A digest of the call, kept beside an idempotency key to tell a retry from a reuse."""
+
+
+BLANK = Body()
+
+
+def unpack(json: bytes) -> dict[str, Any]:
+    """The value of a body's `detail` or `metadata`."""
+    return msgspec.json.decode(json, type=dict) if json else {}
+
+
+def pack(value: dict[str, Any]) -> bytes:
+    return msgspec.json.encode(value) if value else b""
+
+
+def to_entry(head: Head, body: Body | None) -> Entry:
+    """The entry that callers see. Without a body it is an erased one."""
+    recorded = to_datetime(head.recorded)
+    said = body or BLANK
+    return Entry(
+        id=head.id,
+        seq=head.seq,
+        kind=head.kind,
+        recorded_at=recorded,
+        captured_at=recorded if said.captured is None else to_datetime(said.captured),
+        valid_from=recorded if head.start == head.recorded else to_datetime(head.start),
+        valid_to=to_end(head.end),
+        valid_from_given=head.given,
+        statement=said.statement,
+        subjects=said.subjects,
+        claim_type=said.claim_type,
+        stated=head.stated,
+        topic=said.topic,
+        tags=said.tags,
+        speaker=said.speaker,
+        turn_id=said.turn_id,
+        verbatim=said.verbatim,
+        confidence=said.confidence,
+        metadata=unpack(said.metadata),
+        erased=body is None,
+        target=head.target,
+        other=head.other,
+        rule=head.rule,
+        reason=said.reason,
+        by=said.by,
+        detail=unpack(said.detail),
+    )

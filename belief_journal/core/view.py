@@ -1,0 +1,156 @@
+"""Turns folded classes into the claims that one reader sees at one instant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from belief_journal.core import kinds
+from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
+from belief_journal.core.decay import Decay, Evidence, weight_of
+from belief_journal.core.fold import Fold
+from belief_journal.core.gate import Gate, admits
+from belief_journal.core.sheet import Claim, Provenance
+from belief_journal.core.spans import around, to_datetime, to_end
+from belief_journal.core.stored import KEYED, OUTVOTED, Body, to_entry
+from belief_journal.core.text import normalize
+
+EVIDENCE_GAP = "res:evidence_gap"
+_MOST_SIDES = 100
+
+
+@dataclass(frozen=True)
+class View:
+    fold: Fold
+    at: int
+    prefer: str
+    gate: Gate = ()
+    subjects: frozenset[str] = frozenset()
+    """Normalised. With `claim_types`, what was asked for: a representative that fits is used."""
+    claim_types: frozenset[str] = frozenset()
+
+    @classmethod
+    def asked(
+        cls,
+        fold: Fold,
+        at: int,
+        prefer: str,
+        gate: Gate,
+        subjects: Iterable[str],
+        claim_types: Iterable[str],
+    ) -> View:
+        return cls(
+            fold, at, prefer, gate, frozenset(map(normalize, subjects)), frozenset(claim_types)
+        )
+
+    def sees(self, node: Node | None) -> bool:
+        if node is None or node.erased:
+            return False
+        return not self.gate or admits(self.gate, self.fold.source.body(node.head.id))
+
+    def representative(self, folded: FoldedClass) -> tuple[Node, Body] | None:
+        """The entry that speaks for a class, if the class holds and the reader may see it."""
+        return self._best(self.fold.holding(folded, self.at, self.prefer))
+
+    def _best(self, nodes: Sequence[Node]) -> tuple[Node, Body] | None:
+        fallback = None
+        for node in by_rank(nodes):
+            body = self.fold.source.body(node.head.id)
+            if body is None or not admits(self.gate, body):
+                continue
+            if (not self.claim_types or body.claim_type in self.claim_types) and (
+                not self.subjects or not self.subjects.isdisjoint(map(normalize, body.subjects))
+            ):
+                return node, body
+            fallback = fallback or (node, body)
+        return fallback
+
+    def begun(self, folded: FoldedClass) -> list[Node]:
+        return [node for node in folded.members if node.head.start <= self.at and self.sees(node)]
+
+    def weight(self, entry_id: str, decay: Decay, now: int) -> float | None:
+        """What decay leaves of a claim that holds."""
+        node = self.fold.node(entry_id)
+        if not decay or node is None:
+            return None
+        own = standing(self.begun(self.fold.class_of(entry_id)), self.at)
+        evidence = Evidence(
+            entry=to_entry(node.head, self.fold.source.body(entry_id)),
+            confirmations=own.confirmations,
+            refreshed_at=to_datetime(own.refreshed),
+        )
+        return weight_of(decay, evidence, to_datetime(now))
+
+    def claim(self, folded: FoldedClass) -> Claim | None:
+        chosen = self.representative(folded)
+        if chosen is None:
+            return None
+        node, body = chosen
+        members = self.begun(folded)
+        ids = tuple([member.head.id for member in members])
+        uncertain, provenance = False, Provenance(members=ids)
+        spans = self.fold.spans(folded)
+        if folded.edges:
+            uncertain, provenance = self._provenance(folded, ids)
+        start, end = around(spans, self.at) or spans[-1]
+        said_once = len(members) == 1 and not node.confirms
+        return Claim(
+            entry_id=node.head.id,
+            statement=body.statement,
+            subjects=body.subjects,
+            claim_type=body.claim_type,
+            tags=body.tags,
+            stated=node.head.stated,
+            valid_from=to_datetime(max(start, members[0].head.start)),
+            valid_to=to_end(end),
+            confirmations=0 if said_once else standing(members, self.at).confirmations,
+            uncertain=uncertain,
+            pending=node.head.origin != KEYED and any([member.pending for member in members]),  # noqa: C419
+            evidence_gap=EVIDENCE_GAP in body.tags,
+            provenance=provenance,
+        )
+
+    def with_sides(self, claim: Claim) -> list[Claim]:
+        """A claim, and every claim that a disjunct ties to it."""
+        found = {claim.entry_id: claim}
+        queue = list(claim.provenance.disjunct_with)
+        for entry_id in queue:
+            side = None if entry_id in found else self.claim(self.fold.class_of(entry_id))
+            if side and len(found) < _MOST_SIDES:
+                found[entry_id] = side
+                queue += side.provenance.disjunct_with
+        return list(found.values())
+
+    def ties(self, claim: Claim) -> bool:
+        """Whether a claim is one of several corrections that the policy cannot tell apart."""
+        folded = self.fold.class_of(claim.entry_id)
+        return bool(self.fold.against_rivals(folded, self.at, self.prefer)[1])
+
+    def _provenance(self, folded: FoldedClass, members: tuple[str, ...]) -> tuple[bool, Provenance]:
+        fold = self.fold
+        opposed = fold.against_rivals(folded, self.at, self.prefer)[1]
+        contesting = []
+        for head, (first, second), overlap in fold.disputes(folded):
+            if around(overlap, self.at):
+                if head.rule == OUTVOTED:
+                    contesting.append(self._best(self.begun(first)))
+                else:
+                    opposed.append(second if first is folded else first)
+        opposed = [other for other in opposed if fold.holding(other, self.at, self.prefer)]
+        losers = [
+            fold.node(edge.target)
+            for edge in folded.edges
+            if edge.kind == kinds.SUPERSEDE and edge.rule != OUTVOTED
+            if fold.class_of(edge.other) is folded
+        ]
+        return bool(opposed), Provenance(
+            members=members,
+            supersedes=_ids(loser for loser in losers if loser and self.sees(loser)),
+            disjunct_with=_ids(best[0] for best in map(self.representative, opposed) if best),
+            contested_by=_ids(best[0] for best in contesting if best),
+        )
+
+
+def _ids(nodes: Iterable[Node]) -> tuple[str, ...]:
+    by_seq = {node.head.seq: node.head.id for node in nodes}
+    return tuple([by_seq[seq] for seq in sorted(by_seq)])

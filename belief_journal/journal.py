@@ -1,0 +1,145 @@
+"""`Journal`: the one door that the API, admin, tasks and commands all use."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+
+import msgspec
+
+from belief_journal import conf
+from belief_journal.beliefs import Beliefs
+from belief_journal.core import cards, kinds
+from belief_journal.door import Write, twin
+from belief_journal.erasure import Erasing
+from belief_journal.exceptions import JournalUnavailable
+from belief_journal.reading.door import Reading
+from belief_journal.reconciliation import index
+from belief_journal.reconciliation.reconciler import UNDECIDED, Reconciler
+from belief_journal.reconciliation.review import Reviewing
+from belief_journal.store import retries
+from belief_journal.store.journal import LeaseLost
+from belief_journal.store.lease import Lease
+from belief_journal.store.search import every
+from belief_journal.store.snapshot import Snapshot
+from belief_journal.writing.door import Writing
+from belief_journal.writing.draft import Draft
+
+Progress = Callable[[int, int], None]
+"""Is told how many entries are done, and how many there are."""
+
+_INDEXED_A_CLAIM = 16
+_REQUEUED_A_WRITE = 100
+
+
+class Report(msgspec.Struct, frozen=True, kw_only=True):
+    """What reconciling did."""
+
+    reconciled: int = 0
+    merged: int = 0
+    superseded: int = 0
+    disjoined: int = 0
+    waiting: int = 0
+    """Claims that stay `pending` because the judge gave no answer."""
+
+
+class Journal(Writing, Reading, Reviewing, Erasing):
+    """One agent's memory. Making one does no I/O.
+
+    With `tags`, every read is gated by them, and what is written carries them.
+    """
+
+    @cached_property
+    def beliefs(self) -> Beliefs:
+        """The keyed beliefs."""
+        return Beliefs(self)
+
+    def reconcile(self, *, rejudge: bool = False, progress: Progress | None = None) -> Report:
+        """Drains the backlog here, under the workers' lease. Waiting claims are tried at once.
+
+        With `rejudge`, claims that were left without a verdict are offered to the judge again.
+        """
+        if rejudge:
+            self._requeue_undecided()
+        retries.make_due(self._store)
+        written, more = Counter[str](), True
+        while more:
+            more = self._slice(self._await_lease(), written)
+            if progress:
+                state = Snapshot(self._store).state
+                progress(state.cursor, state.position)
+        return Report(
+            reconciled=written[kinds.RECONCILED],
+            merged=written[kinds.MERGE],
+            superseded=written[kinds.SUPERSEDE],
+            disjoined=written[kinds.DISJOIN],
+            waiting=retries.count(self._store),
+        )
+
+    def drain(self) -> bool:
+        """One bounded slice of work, unless a worker has the journal. Returns if more is left."""
+        lease = Lease.acquire(self._store)
+        return lease is not None and self._slice(lease, Counter())
+
+    def replay(self, *, rebuild: bool = False, progress: Progress | None = None) -> int:
+        """Brings the index up to date, or with `rebuild` makes it anew. Returns its position."""
+        lease = self._await_lease()
+        try:
+            return index.follow(lease, rebuild=rebuild, progress=progress)
+        except LeaseLost:
+            raise JournalUnavailable(
+                "A worker took the journal over. It goes on from here."
+            ) from None
+        finally:
+            lease.hand_back()
+
+    areconcile = twin(reconcile, uses_orm=True)
+    adrain = twin(drain, uses_orm=True)
+    areplay = twin(replay, uses_orm=True)
+
+    def _slice(self, lease: Lease, written: Counter[str]) -> bool:
+        size = conf.settings().SLICE_SIZE
+        done, retry_at = 0, None
+        try:
+            self._finish_erasures()
+            turns_at = self._resolve_waiting(lease)
+            reconciler = Reconciler(lease)
+            cursor = reconciler.run(size)
+            written += reconciler.written
+            indexed = index.follow(lease, room=size * _INDEXED_A_CLAIM)
+            seconds = (turns_at, retries.next_second(self._store))
+            retry_at = min((second for second in seconds if second is not None), default=None)
+            done = min(cursor, indexed)
+        except LeaseLost:
+            return True
+        finally:
+            # After a failure nothing counts as done, so the sweep comes back to it.
+            more = lease.release(done, retry_at)
+        return more or (retry_at is not None and retry_at <= self._store.server.second())
+
+    def _await_lease(self) -> Lease:
+        deadline = time.monotonic() + 2 * conf.settings().LEASE_SECONDS
+        while (lease := Lease.acquire(self._store)) is None:
+            if time.monotonic() > deadline:
+                raise JournalUnavailable(
+                    "A worker has held this journal for two leases. Try later."
+                )
+            time.sleep(0.01)
+        return lease
+
+    def _requeue_undecided(self) -> None:
+        snapshot = Snapshot(self._store)
+        found = every(snapshot, {"a": [cards.EVERYTHING]}, snapshot.state.now)
+        ids = [cards.id_of(card) for card in found if card[cards.STATE] == cards.LIVE][::-1]
+        for start in range(0, len(ids), _REQUEUED_A_WRITE):
+            part = ids[start : start + _REQUEUED_A_WRITE]
+
+            def build(draft: Draft, part: list[str] = part) -> None:
+                for heads in map(draft.heads, part):
+                    marks = [h for h in heads if h.kind in (kinds.RECONCILED, kinds.REQUEUE)]
+                    if marks and marks[-1].rule == UNDECIDED:
+                        draft.annotate(kinds.REQUEUE, heads[0], rule="rejudge")
+
+            Write(self, None).transact(part, build)

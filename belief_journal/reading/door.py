@@ -1,0 +1,191 @@
+"""The methods of `Journal` that read. They use Redis only."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from belief_journal.core.entries import CLAIM_TYPES, Entry
+from belief_journal.core.explanation import Explanation, explain
+from belief_journal.core.fold import Fold
+from belief_journal.core.sheet import Sheet
+from belief_journal.core.spans import FOREVER
+from belief_journal.core.view import View
+from belief_journal.door import Door, twin
+from belief_journal.exceptions import EntryNotFound, InvalidEntry, JournalUnavailable
+from belief_journal.instants import Instant, optional_instant, read_instant
+from belief_journal.reading import history
+from belief_journal.reading.changes import Change, changes_between
+from belief_journal.reading.request import CONFIGURED, Request, decay_for, policy_for, preference
+from belief_journal.reading.sheets import read_sheet, replay_sheet
+from belief_journal.store.keys import Key
+from belief_journal.store.snapshot import Snapshot, is_entry_id
+from belief_journal.writing import fields
+
+MAX_WAIT = 300
+
+
+class Reading(Door):
+    def sheet(
+        self,
+        query: str | None = None,
+        *,
+        subjects: Sequence[str] | None = None,
+        claim_types: Sequence[str] | None = None,
+        tags: Sequence[str] | None = None,
+        tag_match: str = "any",
+        purpose: str | None = None,
+        limit: int = 20,
+        as_of: Instant | None = None,
+        known_at: Instant | None = None,
+        now: Instant | None = None,
+        policy: Mapping[str, Any] | None = None,
+        decay: Any = CONFIGURED,
+        wait: float | None = None,
+        on_error: str = "raise",
+    ) -> Sheet:
+        """What is believed: the best matches for a query, or with none, the latest claims.
+
+        `as_of` asks what was true then, and `known_at` what the journal knew then. `now` is the
+        instant that decay is measured at. `tags` can only narrow the journal's own.
+        """
+        blank = query is None or (isinstance(query, str) and not query.strip())
+        gate = self._narrowed(self._gate, fields.names("tags", tags, stored=False), tag_match)
+        known = optional_instant("known_at", known_at)
+        merged, warnings = policy_for(policy)
+        types = fields.names("claim_types", claim_types, stored=False)
+        request = Request(
+            query="" if blank else fields.plain("query", query, fields.MAX_TEXT),
+            subjects=fields.names("subjects", subjects, stored=False),
+            claim_types=tuple(fields.one_of("claim_types", name, CLAIM_TYPES) for name in types),
+            gate=gate,
+            bound=bool(self._gate),
+            limit=fields.whole("limit", limit),
+            as_of=known if as_of is None else read_instant("as_of", as_of),
+            known_at=known,
+            now=optional_instant("now", now),
+            policy=merged,
+            decay=decay_for(decay),
+            reader={
+                "agent_id": self.agent_id,
+                "purpose": fields.optional("purpose", purpose),
+                "tags": list(gate[-1].tags) if gate else [],
+                "tag_match": gate[-1].match if gate else "any",
+            },
+        )
+        on_error = fields.one_of("on_error", on_error, ("raise", "empty"))
+        if wait is not None and fields.number("wait", wait, MAX_WAIT):
+            # An outage is for the read itself to report, as `on_error` asks.
+            with suppress(JournalUnavailable):
+                if not self._caught_up(wait):
+                    warnings.append(f"the reconciler had not caught up after {wait:g} seconds")
+        return read_sheet(self._store, request, warnings, on_error)
+
+    def sheet_from_receipt(self, receipt: str) -> Sheet:
+        """A receipt's sheet, byte for byte, unless a warning tells of an erasure since."""
+        return replay_sheet(self._store, self._gate, receipt)
+
+    def get(self, entry_id: str) -> Entry:
+        snapshot = Snapshot(self._store)
+        return snapshot.entries([self._find(snapshot, "entry_id", entry_id)])[0]
+
+    def get_many(self, entry_ids: Sequence[str]) -> dict[str, Entry]:
+        """By id, in one round trip for up to 400. Those that are not found are left out."""
+        if isinstance(entry_ids, str):
+            raise InvalidEntry("entry_ids", "must be a list of ids, not one text.")
+        snapshot = Snapshot(self._store)
+        wanted = [i for i in entry_ids if isinstance(i, str) and is_entry_id(i)]
+        snapshot.load(wanted)
+        heads = [found[0] for i in wanted if (found := snapshot.heads(i))]
+        return {entry.id: entry for entry in history.visible(snapshot, self._gate, heads)}
+
+    def entries(
+        self,
+        *,
+        kinds: Sequence[str] | None = None,
+        after: int = 0,
+        before: int | None = None,
+        limit: int | None = None,
+        newest_first: bool = False,
+    ) -> list[Entry]:
+        """The log, annotations included. `after` and `before` are the `seq` of an entry."""
+        found = history.walk(
+            self._store,
+            self._gate,
+            after=fields.whole("after", after),
+            before=None if before is None else fields.whole("before", before),
+            newest_first=fields.flag("newest_first", newest_first),
+            kinds=fields.names("kinds", kinds, stored=False),
+            page=1000 if limit is None else max(fields.whole("limit", limit), 1),
+        )
+        return list(islice(found, limit))
+
+    def iter_entries(self) -> Iterator[Entry]:
+        """The whole log, a page in memory at a time."""
+        return history.walk(self._store, self._gate)
+
+    def annotations(self, entry_id: str) -> list[Entry]:
+        """The annotations that name an entry, as target or as second claim, oldest first."""
+        snapshot = Snapshot(self._store)
+        head = self._find(snapshot, "entry_id", entry_id)
+        filed = snapshot.heads(head.under[0] if head.under else head.id)
+        naming = [other for other in filed if head.id in (other.target, other.other)]
+        return history.visible(snapshot, self._gate, naming)
+
+    def explain(
+        self, entry_id: str, *, as_of: Instant | None = None, known_at: Instant | None = None
+    ) -> Explanation:
+        """Why an entry holds or does not, step by step. No provider is asked."""
+        snapshot = Snapshot(self._store)
+        view = self._view(snapshot, as_of, known_at, first=entry_id)
+        head = self._find(snapshot, "entry_id", entry_id)
+        if not view.fold.is_known(head):
+            raise EntryNotFound("entry_id", entry_id)
+        snapshot.load_bodies(i for h in snapshot.heads(head.id) for i in (h.id, *h.under))
+        return explain(view, head)
+
+    def changes(self, since: Instant, until: Instant | None = None) -> list[Change]:
+        """What became believed, stopped being believed or became disputed, and why."""
+        start, end = read_instant("since", since), optional_instant("until", until)
+        if end is not None and end < start:
+            raise InvalidEntry("until", "must not be before since.")
+        snapshot = Snapshot(self._store)
+        end = max(snapshot.state.now, start) if end is None else end
+        return changes_between(snapshot, self._gate, start, end)
+
+    asheet = twin(sheet)
+    asheet_from_receipt = twin(sheet_from_receipt)
+    aget = twin(get)
+    aget_many = twin(get_many)
+    aentries = twin(entries)
+    aannotations = twin(annotations)
+    aexplain = twin(explain)
+    achanges = twin(changes)
+
+    def _view(
+        self, snapshot: Snapshot, as_of: object, known_at: object, first: object = None
+    ) -> View:
+        """This reader's view on both clocks. `first` is an id to read in the same round trip."""
+        known, at = optional_instant("known_at", known_at), optional_instant("as_of", as_of)
+        if isinstance(first, str) and is_entry_id(first):
+            snapshot.load([first])
+        if at is None:
+            at = snapshot.state.now if known is None else known
+        fold = Fold(snapshot, FOREVER if known is None else known)
+        return View(fold, at, preference(), self._gate)
+
+    def _caught_up(self, seconds: float) -> bool:
+        deadline, pause, goal = time.monotonic() + seconds, 0.002, None
+        while True:
+            if goal is None and not self._store.command("ZCARD", Key.turns):
+                goal = Snapshot(self._store).state.position
+            if goal is not None and Snapshot(self._store).state.cursor >= goal:
+                return True
+            left = deadline - time.monotonic()
+            if left <= 0:
+                return False
+            time.sleep(min(pause, left))
+            pause = min(pause * 1.5, 0.05)

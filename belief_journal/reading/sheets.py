@@ -1,0 +1,223 @@
+"""Makes a sheet from a selection, or again from its receipt."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from django.core import signing
+
+from belief_journal.core.fold import Fold
+from belief_journal.core.gate import Gate, TagRule
+from belief_journal.core.sheet import Claim, Sheet
+from belief_journal.core.spans import FOREVER, to_datetime
+from belief_journal.core.view import View
+from belief_journal.exceptions import InvalidEntry, JournalError, JournalUnavailable
+from belief_journal.reading.request import Request
+from belief_journal.reading.selection import Selection
+from belief_journal.store.journal import Store
+from belief_journal.store.snapshot import Snapshot
+
+logger = logging.getLogger("belief_journal")
+
+COUNTS = (
+    "admitted",
+    "claims",
+    "retracted_dropped",
+    "superseded_collapsed",
+    "disjunct_groups",
+    "unresolved",
+    "gate_rejected",
+    "validity_excluded",
+    "decayed",
+    "assembles",
+    "chain_reads",
+)
+_SALT = "belief_journal.receipt"
+
+
+class Receipt(msgspec.Struct, kw_only=True):
+    """All that is needed to fold a sheet again without ranking. It holds no claim's text."""
+
+    format: int = 1
+    agent_id: str
+    epoch: int = 0
+    position: int = 0
+    last: int = 0
+    now: int | None = None
+    as_of: int | None = None
+    known_at: int = FOREVER
+    query: str
+    subjects: tuple[str, ...]
+    claim_types: tuple[str, ...]
+    gate: tuple[TagRule, ...]
+    limit: int
+    policy: dict[str, Any]
+    reader: dict[str, Any]
+    ranked: list[tuple[str, float, float | None]] = []
+    """Each claim's id, score and weight, in the sheet's order."""
+    warnings: list[str]
+    counts: dict[str, int] = {}
+    unavailable: bool = False
+    digest: str = ""
+
+
+def read_sheet(store: Store, request: Request, warnings: list[str], on_error: str) -> Sheet:
+    receipt = Receipt(
+        agent_id=store.agent_id,
+        query=request.query,
+        subjects=request.subjects,
+        claim_types=request.claim_types,
+        gate=request.gate,
+        limit=request.limit,
+        policy=request.policy,
+        reader=request.reader,
+        warnings=warnings,
+    )
+    try:
+        return _sheet(receipt, _select(Snapshot(store), request, receipt))
+    except JournalUnavailable:
+        if on_error != "empty":
+            raise
+        problem = "the journal is unavailable, so this sheet is empty"
+    except Exception as error:
+        if not request.gate or isinstance(error, JournalError):
+            raise
+        logger.error("The reader gate of journal %r failed (%s).", store.agent_id, type(error))
+        problem = "reader gate failed closed, so this sheet is empty"
+    receipt.warnings, receipt.ranked, receipt.unavailable = [*warnings, problem], [], True
+    return _sheet(receipt, [])
+
+
+def _select(snapshot: Snapshot, request: Request, receipt: Receipt) -> list[Claim]:
+    selection = Selection(snapshot, request)
+    view, counts, state = selection.view, selection.counts, snapshot.state
+    shown: dict[str, Claim] = {}
+    for score, _, claim, weight in selection.picks:
+        if len(shown) >= request.limit:
+            break
+        if claim.entry_id in shown:
+            continue
+        sides = view.with_sides(claim) if claim.uncertain else [claim]
+        counts["disjunct_groups"] += len(sides) > 1
+        for side in sides:
+            if side.entry_id not in shown:
+                own = (
+                    weight
+                    if side is claim
+                    else view.weight(side.entry_id, request.decay, selection.now)
+                )
+                shown[side.entry_id] = _weighed(side, own, request.policy)
+                receipt.ranked.append((side.entry_id, score, own))
+
+    warnings = receipt.warnings = [*receipt.warnings, *selection.warnings]
+    for claim in shown.values():
+        if claim.uncertain and view.ties(claim):
+            counts["unresolved"] += 1
+            warnings.append(
+                f"unresolved contradiction: {claim.entry_id} ties with a rival correction"
+            )
+    if counts["decayed"]:
+        warnings.append(f"decay silenced {counts['decayed']} of the claims that hold")
+    if snapshot.damaged:
+        warnings.append(f"{len(snapshot.damaged)} damaged entries were left out")
+    if request.bound and (request.query or request.subjects):
+        counts["gate_rejected"] = 0  # It would tell which words the hidden claims hold.
+    counts["claims"] = len(shown)
+    receipt.counts = {name: counts[name] for name in COUNTS}
+    receipt.epoch, receipt.position, receipt.last = state.epoch, state.position, state.last
+    receipt.now, receipt.as_of, receipt.known_at = selection.now, view.at, view.fold.known_at
+    return list(shown.values())
+
+
+def replay_sheet(store: Store, gate: Gate, text: object) -> Sheet:
+    receipt = _open(store, gate, text)
+    snapshot = Snapshot(store, receipt.position)
+    if receipt.position:
+        newest = snapshot.log(receipt.position - 1, 1)
+        if snapshot.state.epoch != receipt.epoch or [h.recorded for h in newest] != [receipt.last]:
+            raise InvalidEntry(
+                "receipt", "the journal no longer holds what it was made from. Was Redis restored?"
+            )
+    view = View.asked(
+        Fold(snapshot, receipt.known_at),
+        receipt.as_of or 0,
+        receipt.policy["prefer"],
+        receipt.gate,
+        receipt.subjects,
+        receipt.claim_types,
+    )
+    snapshot.load(entry_id for entry_id, _, _ in receipt.ranked)
+    claims = [
+        _weighed(claim, weight, receipt.policy)
+        for entry_id, _, weight in receipt.ranked
+        if (claim := view.claim(view.fold.class_of(entry_id))) and claim.entry_id == entry_id
+    ]
+    if _digest(_sheet(receipt, claims)) != receipt.digest:
+        # Only erasure changes what a position holds.
+        gone = len(receipt.ranked) - len(claims)
+        receipt.warnings.append(
+            f"entries behind this sheet were erased since; {gone} of its "
+            f"{len(receipt.ranked)} claims can no longer be shown"
+        )
+    return _sheet(receipt, claims, signed=str(text))
+
+
+def agent_of(text: object) -> str:
+    """The journal that a receipt belongs to."""
+    return _verified(text).agent_id
+
+
+def _verified(text: object) -> Receipt:
+    try:
+        # Receipts get pasted, and pick up line breaks on the way.
+        return msgspec.convert(signing.loads("".join(str(text).split()), salt=_SALT), Receipt)
+    except (signing.BadSignature, UnicodeError):
+        raise InvalidEntry("receipt", "is not a whole receipt that this site signed.") from None
+
+
+def _open(store: Store, gate: Gate, text: object) -> Receipt:
+    receipt = _verified(text)
+    if receipt.agent_id != store.agent_id:
+        raise InvalidEntry("receipt", "belongs to another journal.")
+    if not set(gate) <= set(receipt.gate):
+        raise InvalidEntry("receipt", "was made for a reader with other tags.")
+    return receipt
+
+
+def _weighed(claim: Claim, weight: float | None, policy: Mapping[str, Any]) -> Claim:
+    if weight is None:
+        return claim
+    stale = weight < policy["staleness_threshold"]
+    return msgspec.structs.replace(claim, staleness=weight, stale=stale)
+
+
+def _digest(sheet: Sheet) -> str:
+    return hashlib.blake2b(sheet.serialize(), digest_size=8).hexdigest()
+
+
+def _sheet(receipt: Receipt, claims: Sequence[Claim], signed: str | None = None) -> Sheet:
+    def sign(sheet: Sheet) -> str:
+        content = msgspec.to_builtins(msgspec.structs.replace(receipt, digest=_digest(sheet)))
+        return signed or signing.dumps(content, salt=_SALT, compress=True)
+
+    counts = receipt.counts or dict.fromkeys(COUNTS, 0)
+    metadata = {
+        "counts": counts,
+        "policy": receipt.policy,
+        "reader": receipt.reader,
+        "query": receipt.query,
+        "position": receipt.position,
+        "as_of": None if receipt.as_of is None else to_datetime(receipt.as_of),
+        "known_at": None if receipt.known_at == FOREVER else to_datetime(receipt.known_at),
+        "now": None if receipt.now is None else to_datetime(receipt.now),
+        "unavailable": receipt.unavailable,
+    }
+    if receipt.gate:
+        metadata["reader_gate"] = {n: counts[n] for n in ("validity_excluded", "gate_rejected")}
+    return Sheet(
+        claims=tuple(claims), warnings=tuple(receipt.warnings), metadata=metadata, sign=sign
+    )

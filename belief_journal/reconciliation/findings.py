@@ -1,0 +1,89 @@
+"""How a claim stands to each class on its shortlist: by rule where one applies, else by verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+
+from belief_journal import conf
+from belief_journal.core import rules
+from belief_journal.core.decision import KEYED_BELIEF
+from belief_journal.core.entries import Entry, Verdict
+from belief_journal.core.fold import Fold
+from belief_journal.core.rules import Finding
+from belief_journal.core.spans import FOREVER, to_micros
+from belief_journal.reconciliation.judging import Judging, Pair
+
+JUDGED = "judged"
+SPLIT_VERDICT = "split-verdict"
+
+
+@dataclass
+class Findings:
+    found: dict[str, Finding] = field(default_factory=dict)
+    answers: dict[str, tuple[Verdict, Verdict | None]] = field(default_factory=dict)
+    questions: list[Pair] = field(default_factory=list)
+    """What the judge has yet to answer."""
+    undecided: bool = False
+    """A better judge might say more."""
+
+
+def examine(
+    fold: Fold, new: Entry, shortlist: Sequence[Entry], judging: Judging, zone: tzinfo
+) -> Findings:
+    ruled = {old.id: finding for old in shortlist if (finding := _by_rule(new, old, zone))}
+    rest = [old for old in shortlist if old.id not in ruled]
+    if any(_is_repeat(fold, new, old_id, finding) for old_id, finding in ruled.items()):
+        rest = []  # Its class has met every other already.
+    elif any(finding.rule == rules.DEADLINE_MOVED for finding in ruled.values()):
+        rest = [old for old in rest if rules.may_be_one_deadline(new, old, zone)]
+    asked = {old.id for old in rest[: conf.settings().SHORTLIST_SIZE]} if judging.judge else set()
+
+    result = Findings(ruled)
+    for old in rest:
+        answers = judging.answers(new, old) if old.id in asked else (Verdict.unsure, None)
+        if answers is None:
+            result.questions.append((new, old))
+            continue
+        if old.id in asked:
+            result.answers[old.id] = answers
+        if finding := _by_verdict(new, old, *answers, zone):
+            result.found[old.id] = finding
+        elif answers[0] is Verdict.unsure:
+            result.undecided = True
+    return result
+
+
+def _by_rule(new: Entry, old: Entry, zone: tzinfo) -> Finding | None:
+    if "key" in new.detail and new.detail["key"] == old.detail.get("key"):
+        return Finding(Verdict.conflict, KEYED_BELIEF)
+    return rules.by_rule(new, old, zone)
+
+
+def _is_repeat(fold: Fold, new: Entry, old_id: str, finding: Finding) -> bool:
+    """Whether a claim adds nothing to a class: no new words, and no new time."""
+    start, end = to_micros(new.valid_from), to_micros(new.valid_to) if new.valid_to else FOREVER
+    folded = fold.class_of(old_id)
+    return (
+        finding.rule == rules.SAME_WORDS
+        and any(a <= start < b for a, b in folded.claimed)
+        and any(node.head.end >= end and node.head.start <= start for node in folded.members)
+    )
+
+
+def _by_verdict(
+    new: Entry, old: Entry, first: Verdict, swapped: Verdict | None, zone: tzinfo
+) -> Finding | None:
+    if swapped is not None:
+        if first is swapped:
+            return Finding(first, JUDGED)
+        if {first, swapped} == {Verdict.conflict, Verdict.update}:
+            return Finding(Verdict.conflict, JUDGED)
+    if Verdict.same not in (first, swapped) and rules.answer_one_question(new, old):
+        return Finding(Verdict.conflict, rules.SAME_TOPIC)
+    if swapped is not None:
+        return Finding(Verdict.unsure, SPLIT_VERDICT)
+    if first is Verdict.unsure and rules.may_be_one_deadline(new, old, zone):
+        return Finding(Verdict.unsure, rules.UNCLEAR_DEADLINE)
+    return None

@@ -1,0 +1,91 @@
+"""Asks the judge, in calls that many claims share, and remembers what it said."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from belief_journal.core.entries import Entry, Verdict
+from belief_journal.providers import convention_book
+from belief_journal.providers.usage import metered
+from belief_journal.store import usage
+from belief_journal.store.lease import Lease
+
+logger = logging.getLogger("belief_journal")
+
+Pair = tuple[Entry, Entry]
+
+DECISIVE = (Verdict.same, Verdict.conflict, Verdict.update)
+"""The verdicts that would change something, and so are asked again with the order swapped."""
+
+_FAILURES_IN_AN_OUTAGE = 3
+
+
+class Judging:
+    """The judge, for one slice of work."""
+
+    def __init__(self, judge: Any, lease: Lease) -> None:
+        self.judge = judge
+        self.instant = bool(getattr(judge, "instant", False))
+        self.signature = {
+            "judge": str(getattr(judge, "name", type(judge).__name__)) if judge else None,
+            "convention_book": convention_book.VERSION,
+        }
+        self.verdicts: dict[tuple[str, str], Verdict] = {}
+        self.unanswered: set[str] = set()
+        """The claims that must wait."""
+        self.over_budget = False
+        self.meter = usage.Meter(lease.store, "judge")
+        self._lease = lease
+        self._failures = 0
+
+    def answers(self, new: Entry, old: Entry) -> tuple[Verdict, Verdict | None] | None:
+        """The verdict and, where one is needed, the swapped one. None until both are known."""
+        first = self.verdicts.get((new.id, old.id))
+        if first not in DECISIVE:
+            return None if first is None else (first, None)
+        swapped = self.verdicts.get((old.id, new.id))
+        return None if first is None or swapped is None else (first, swapped)
+
+    def ask(self, questions: Mapping[str, Sequence[Pair]]) -> None:
+        """Two calls at most, unless they fail: one refused claim must not hold up the others."""
+        pairs = [pair for own in questions.values() for pair in own]
+        if self._call(pairs) and self._call(self._swapped(pairs)):
+            self._failures = 0
+        elif len(questions) > 1:
+            for claim_id, own in questions.items():
+                self.ask({claim_id: own})
+        else:
+            self._failures += not self.instant
+            self.unanswered.update(questions)
+
+    def _swapped(self, pairs: Sequence[Pair]) -> list[Pair]:
+        return [(old, new) for new, old in pairs if self.verdicts[new.id, old.id] in DECISIVE]
+
+    def _call(self, pairs: Sequence[Pair]) -> bool:
+        fresh = {key: (a, b) for a, b in pairs if (key := (a.id, b.id)) not in self.verdicts}
+        if not fresh:
+            return True
+        if self._failures >= _FAILURES_IN_AN_OUTAGE or self.over_budget:
+            return False
+        if not self.instant:
+            self._lease.renew()
+            self.over_budget = not usage.within_budget(self._lease.store)
+            if self.over_budget:
+                return False
+        failed = False
+        with metered() as tokens:
+            try:
+                verdicts = [Verdict(answer) for answer in self.judge.compare(list(fresh.values()))]
+                self.verdicts |= dict(zip(fresh, verdicts, strict=True))
+            except Exception as error:
+                # The error's own message may quote a claim.
+                logger.warning(
+                    "The judge gave no usable answer for journal %r (%s).",
+                    self._lease.store.agent_id,
+                    type(error).__name__,
+                )
+                failed = True
+        self.meter.count(tokens, failed=failed)
+        return not failed

@@ -1,0 +1,254 @@
+"""Works through a journal's tail, a batch of claims to a commit."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ImproperlyConfigured
+from django.utils import timezone
+
+from belief_journal import conf, providers
+from belief_journal.core import cards, kinds
+from belief_journal.core.cards import Card
+from belief_journal.core.decision import Outcome, decide
+from belief_journal.core.stored import BLANK, RECONCILER, Body, Head, pack
+from belief_journal.exceptions import JournalUnavailable
+from belief_journal.reading import similar
+from belief_journal.reconciliation.findings import Findings, examine
+from belief_journal.reconciliation.judging import Judging, Pair
+from belief_journal.reconciliation.shortlist import Shortlister
+from belief_journal.store import retries, usage
+from belief_journal.store.journal import AlreadyWritten, Raced, Refused, Step, run_step
+from belief_journal.store.keys import Key
+from belief_journal.store.lease import Lease
+from belief_journal.store.snapshot import Snapshot
+from belief_journal.writing.draft import Draft
+
+logger = logging.getLogger("belief_journal")
+
+LOSER_ABSENT = "loser-absent"
+UNDECIDED = "undecided"
+
+_BATCH = 32
+_LOG_PAGE = 256
+
+
+class Work(NamedTuple):
+    entry_id: str
+    seq: int
+    """It is compared with the claims up to here."""
+    tries: int | None = None
+    """None unless it is being tried again."""
+
+
+class Reconciler:
+    """One slice of work on one journal, under its lease."""
+
+    def __init__(self, lease: Lease) -> None:
+        self.lease = lease
+        self.store = lease.store
+        self.judging = Judging(providers.configured("JUDGE"), lease)
+        self.zone = timezone.get_default_timezone()
+        self.written: Counter[str] = Counter()
+        """Annotations by kind, and under `waiting` the claims left for a later try."""
+        self._joins: Counter[str] = Counter()
+        self._losers: dict[str, set[str]] = {}
+
+    def run(self, room: int) -> int:
+        """Reconciles about `room` claims at most. Returns the seq up to which it has seen all."""
+        try:
+            while True:
+                snapshot = Snapshot(self.store)
+                work, cursor = self._next_work(snapshot, min(room, _BATCH))
+                if not work and cursor == snapshot.state.cursor:
+                    return cursor
+                self._reconcile(snapshot, work, cursor)
+                room -= len(work)
+                if room <= 0:
+                    return cursor
+        finally:
+            self.judging.meter.flush()
+
+    def _next_work(self, snapshot: Snapshot, size: int) -> tuple[list[Work], int]:
+        state = snapshot.state
+        cursor = max(state.cursor, state.floor)
+        waiting = retries.due(self.store, state.now // 1_000_000, size)
+        if waiting:
+            return [Work(i, cursor, tries) for i, tries in waiting.items()], cursor
+        work: dict[str, Work] = {}
+        through = min(cursor + _LOG_PAGE, state.position)
+        for head in snapshot.log(cursor, _LOG_PAGE) if through > cursor else ():
+            if head.kind in (kinds.ASSERT, kinds.REQUEUE):
+                if len(work) == size:
+                    return list(work.values()), head.seq - 1
+                entry_id = head.target or head.id
+                work.setdefault(entry_id, Work(entry_id, head.seq))
+        return list(work.values()), through
+
+    def _reconcile(self, snapshot: Snapshot, work: list[Work], cursor: int) -> None:
+        while True:
+            draft = self._plan(snapshot, work)
+            places = [cards.place_of(h[0]) for w in work if (h := snapshot.heads(w.entry_id))]
+            frontier = max([snapshot.state.frontier, *places])
+            moved = run_step("HSET", Key.meta, "cursor", cursor, "frontier", frontier)
+            draft.steps += [self.lease.step, moved]
+            try:
+                draft.commit()
+            except AlreadyWritten:
+                pass  # Its reply was lost, and it was sent again.
+            except Raced:
+                # The verdicts are kept, so folding again costs no further call.
+                self._note_losers(draft)
+                before, snapshot = snapshot.state, Snapshot(self.store)
+                self.lease.renew()
+                if snapshot.state.epoch != before.epoch or snapshot.state.position < cursor:
+                    return
+                if len(work) > 1 and work[0].tries is None:
+                    # A smaller batch rests on fewer entries, so it cannot lose for ever.
+                    work, cursor = work[: len(work) // 2], work[len(work) // 2].seq - 1
+                continue
+            self._count(draft, work)
+            return
+
+    def _plan(self, snapshot: Snapshot, work: Sequence[Work]) -> Draft:
+        """Plans the batch in order, asks the judge what that left open, and plans it again.
+
+        The last plan needed nothing more, so it is what one claim after another would give.
+        """
+        snapshot.load(item.entry_id for item in work)
+        claims = {w: heads[0] for w in work if (heads := snapshot.heads(w.entry_id))}
+        live = {w: head for w, head in claims.items() if snapshot.body(head.id)}
+        shortlister = Shortlister(snapshot, self.judging.judge, self.zone)
+        broken: set[str] = set()
+        if providers.configured("EMBEDDER"):
+            with _contained(broken, *(head.id for head in live.values())):
+                similar.index(snapshot, list(live.values()))
+        wanted: list[str] = []
+        for item, head in live.items():
+            if head.id not in broken:
+                with _contained(broken, head.id):
+                    wanted += shortlister.search(head, item.seq)
+        snapshot.load(wanted)
+
+        while True:
+            draft = Draft(snapshot)
+            questions: dict[str, Sequence[Pair]] = {}
+            for item in work:
+                finished = item not in live
+                if item in live and item.entry_id not in broken:
+                    with _contained(broken, item.entry_id):
+                        finished = self._settle(draft, shortlister, live[item], questions)
+                if not finished:
+                    draft.steps.append(self._postpone(item, snapshot.state.now // 1_000_000))
+                elif item.tries is not None:
+                    draft.steps.append(retries.done(item.entry_id))
+            if not questions:
+                return draft
+            self.judging.ask(questions)
+
+    def _settle(
+        self,
+        draft: Draft,
+        shortlister: Shortlister,
+        claim: Head,
+        questions: dict[str, Sequence[Pair]],
+    ) -> bool:
+        """Adds a claim's outcomes to the draft. Returns whether it is done with."""
+        fold, judging = draft.fold, self.judging
+        node = fold.node(claim.id)
+        if node is None or not node.pending:
+            return True
+        findings = Findings()
+        if not node.retracted:
+            shortlist = shortlister.shortlist(fold, claim)
+            new, others = shortlister.entry(claim.id), [shortlister.entry(i) for i in shortlist]
+            findings = examine(fold, new, others, judging, self.zone)
+            if findings.questions and judging.instant and claim.id not in judging.unanswered:
+                judging.ask({claim.id: findings.questions})
+                findings = examine(fold, new, others, judging, self.zone)
+            if findings.questions and claim.id not in judging.unanswered:
+                questions[claim.id] = findings.questions
+            if findings.found or fold.class_of(claim.id).edges:
+                for outcome in decide(fold, claim, findings.found):
+                    self._record(draft, outcome, findings, shortlist.get(outcome.compared))
+        if findings.questions:
+            return False
+
+        lost = self._losers.get(claim.id, ())
+        absent = sorted(i for i in lost if i not in findings.found)
+        detail: dict[str, Any] = {"absent": absent} if absent else {}
+        if findings.answers:
+            detail |= judging.signature | {"asked": len(findings.answers)}
+        rule = LOSER_ABSENT if absent else UNDECIDED if findings.undecided else None
+        body = Body(detail=pack(detail)) if detail else BLANK
+        draft.annotate(kinds.RECONCILED, claim, body, rule=rule, origin=RECONCILER)
+        return True
+
+    def _record(self, draft: Draft, outcome: Outcome, found: Findings, card: Card | None) -> None:
+        detail: dict[str, Any] = self.judging.signature | {"compared": outcome.compared}
+        if finding := found.found.get(outcome.compared):
+            detail["found_by"] = finding.rule
+        if answers := found.answers.get(outcome.compared):
+            detail["verdict"], detail["swapped"] = answers
+        else:
+            detail["judge"] = None
+        covers = None
+        if outcome.kind == kinds.MERGE and card:
+            terms = cards.terms_of(outcome.target, draft.body(outcome.target.id) or BLANK)
+            earlier = card[cards.PLACE] < cards.place_of(outcome.target)
+            covers = outcome.compared if earlier and terms == card[cards.LENGTH :] else None
+        draft.annotate(
+            outcome.kind,
+            outcome.target,
+            Body(detail=pack(detail)),
+            other=outcome.other.id,
+            start=outcome.start,
+            end=outcome.end,
+            rule=outcome.rule,
+            origin=RECONCILER,
+            covers=covers,
+        )
+
+    def _postpone(self, item: Work, second: int) -> Step:
+        if self.judging.over_budget:
+            tomorrow = (usage.today(self.store) + 1) * usage.DAY
+            return retries.at(item.entry_id, item.tries or 0, max(tomorrow, second + 1))
+        return retries.later(self.store, item.entry_id, item.tries or 0, second)
+
+    def _note_losers(self, draft: Draft) -> None:
+        for head, *_ in draft.items:
+            if head.kind == kinds.SUPERSEDE and head.other and head.target:
+                self._losers.setdefault(head.other, set()).add(head.target)
+
+    def _count(self, draft: Draft, work: Sequence[Work]) -> None:
+        self.written.update(head.kind for head, *_ in draft.items)
+        self.written["waiting"] += len(self.judging.unanswered & {w.entry_id for w in work})
+        for head, *_ in draft.items:
+            if head.kind == kinds.MERGE and head.other:
+                self._joins[head.other] += 1
+                if self._joins[head.other] == conf.settings().CLASS_GROWTH_ALERT + 1:
+                    logger.warning(
+                        "Class %s of journal %r grew by more than %d claims in one pass. Check "
+                        "that they do say the same thing.",
+                        head.other,
+                        self.store.agent_id,
+                        conf.settings().CLASS_GROWTH_ALERT,
+                    )
+
+
+@contextmanager
+def _contained(broken: set[str], *entry_ids: str) -> Iterator[None]:
+    """Keeps a fault with some claims from blocking the queue: they wait, as in an outage."""
+    try:
+        yield
+    except (JournalUnavailable, Refused, ImproperlyConfigured):
+        raise
+    except Exception as error:
+        # The traceback shows where. The error's own message may quote a claim.
+        quiet = (Exception, Exception(type(error).__name__), error.__traceback__)
+        logger.error("Could not reconcile %s.", ", ".join(entry_ids), exc_info=quiet)
+        broken.update(entry_ids)

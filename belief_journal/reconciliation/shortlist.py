@@ -1,0 +1,165 @@
+"""Finds the few classes that a claim is worth comparing with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import tzinfo
+from typing import Any
+
+from belief_journal import conf, providers
+from belief_journal.core import cards, rules
+from belief_journal.core.cards import Card
+from belief_journal.core.entries import Entry
+from belief_journal.core.fold import Fold
+from belief_journal.core.ranking import bm25, rarities
+from belief_journal.core.spans import around, intersect
+from belief_journal.core.stored import KEYED, Head, to_entry
+from belief_journal.core.text import words
+from belief_journal.reading import similar
+from belief_journal.store.search import propose
+from belief_journal.store.snapshot import Snapshot
+
+_WHOLE_LISTS = 96
+_OF_A_LONG_LIST = 8
+_MOST_WORDS = 48
+_RELATED_WEIGHT = 0.6
+_MEANING_WEIGHT = 10.0
+_PLACES_FOR_OTHER_TYPES = 2
+
+# A candidate's tier. Rules decide the first without a judge, so it takes up no place.
+_BY_RULE, _IN_SLOT, _SAME_SUBJECT, _OTHER = 3, 2, 1, 0
+
+
+class Shortlister:
+    """Ranks candidates once for a snapshot, so that planning again costs no further search."""
+
+    def __init__(self, snapshot: Snapshot, judge: Any, zone: tzinfo) -> None:
+        self.snapshot = snapshot
+        self.zone = zone
+        self.size = conf.settings().SHORTLIST_SIZE
+        self._related = getattr(judge, "related", None)
+        self._ranked: dict[str, list[tuple[str, Card, bool]]] = {}
+        self._entries: dict[str, Entry] = {}
+        self._frontier = snapshot.state.frontier
+
+    def entry(self, entry_id: str) -> Entry:
+        if entry_id not in self._entries:
+            head = self.snapshot.heads(entry_id)[0]
+            self._entries[entry_id] = to_entry(head, self.snapshot.body(entry_id))
+        return self._entries[entry_id]
+
+    def search(self, claim: Head, newest: int) -> Iterable[str]:
+        """Ranks the claims up to seq `newest`. Returns the ids that are worth loading ahead."""
+        entry, place = self.entry(claim.id), cards.place_of(claim)
+        self._frontier = max(self._frontier, place)
+        exact = [cards.wording_term(entry.statement)]
+        if claim.origin == KEYED:
+            exact.append(cards.key_term(entry.detail["key"]))
+        slots = [cards.slot_term(subject, entry.claim_type) for subject in entry.subjects]
+        subjects = [cards.subject_term(subject) for subject in entry.subjects]
+        topic = [cards.topic_term(entry.topic)] if entry.topic else []
+        weights = self._words(entry)
+        closeness = self._closeness(entry, newest)
+        pull = propose(
+            self.snapshot,
+            {"w": [*exact, *topic, *slots, *subjects, *weights]},
+            budget=_WHOLE_LISTS,
+            few=max(_OF_A_LONG_LIST, self.size),
+            pivot=place,
+            ceiling=self._frontier + b"\0",
+            earliest=claim.start,
+            flags="u" if self._frontier > place else "",
+            newest=newest,
+            extra=list(closeness),
+        )
+        start, end = cards.sortable(claim.start), cards.sortable(claim.end)
+        known = cards.sortable(self.snapshot.state.now)
+        found = [
+            card
+            for card in pull.cards
+            if card[cards.START] < end
+            and not cards.is_spent(card, start, known)
+            and card[cards.PLACE] != place
+        ]
+        rarity = rarities({word: pull.counts[word] for word in weights}, pull.total)
+        scores = bm25(found, {word: weight * rarity[word] for word, weight in weights.items()})
+        tiers = _tiers(found, exact, topic, slots, subjects)
+        ranked = sorted(
+            (
+                (
+                    tier,
+                    score + _MEANING_WEIGHT * closeness.get(card[cards.PLACE], 0.0),
+                    -abs(cards.instant_of(card) - claim.start),
+                    card,
+                )
+                for tier, score, card in zip(tiers, scores, found, strict=True)
+            ),
+            reverse=True,
+        )
+        self._ranked[claim.id] = [
+            (cards.id_of(card), card, tier == _BY_RULE)
+            for tier, _, _, card in self._with_other_types(ranked)
+        ]
+        return [entry_id for entry_id, _, _ in self._ranked[claim.id][: self.size + 2]]
+
+    def shortlist(self, fold: Fold, claim: Head) -> dict[str, Card]:
+        """One member of each of the nearest classes that hold while the claim does, best first."""
+        own = fold.class_of(claim.id)
+        when = own.held(next(node for node in own.nodes if node.head.id == claim.id))
+        passed = {own.id, *fold.kept_apart(own)}
+        ranked, chosen, places = self._ranked[claim.id], {}, self.size
+        for position, (entry_id, card, by_rule) in enumerate(ranked):
+            if not places:
+                break
+            if position % (self.size + 2) == 0:
+                self.snapshot.load(row[0] for row in ranked[position : position + self.size + 2])
+            node, folded = fold.node(entry_id), fold.class_of(entry_id)
+            if node is None or node.retracted or folded.id in passed:
+                continue
+            # A later claim that is still waiting will meet this one in its own turn.
+            if (node.pending and node.head.seq > claim.seq) or not fold.source.body(entry_id):
+                continue
+            if around(folded.claimed, claim.start) or intersect(folded.claimed, when):
+                passed.add(folded.id)
+                chosen[entry_id] = card
+                places -= not by_rule
+        return chosen
+
+    def _words(self, entry: Entry) -> dict[str, float]:
+        own = words(entry.statement)
+        if entry.claim_type == "deadline":
+            # The date is what differs between two versions of a deadline.
+            own = list(rules.deadline(entry, self.zone).obligation) or own
+        related = words(" ".join(self._related(entry))) if self._related else []
+        weights = dict.fromkeys(related[:_MOST_WORDS], _RELATED_WEIGHT)
+        return weights | dict.fromkeys(list(dict.fromkeys(own))[:_MOST_WORDS], 1.0)
+
+    def _closeness(self, entry: Entry, newest: int) -> dict[bytes, float]:
+        if providers.configured("EMBEDDER") is None:
+            return {}
+        return similar.nearest(self.snapshot, entry.statement, 4 * self.size, newest)
+
+    def _with_other_types(self, ranked: list[tuple[int, float, int, Card]]) -> list[Any]:
+        """A full slot gives up its last places to better matches that were typed differently."""
+        in_slot = [row for row in ranked if row[0] >= _IN_SLOT]
+        if len(in_slot) < self.size:
+            return ranked
+        kept = max(self.size - _PLACES_FOR_OTHER_TYPES, 1)
+        weakest = in_slot[self.size - 1][1]
+        better = [row for row in ranked if row[0] == _SAME_SUBJECT and row[1] > weakest]
+        better = better[: self.size - kept]
+        return ranked[:kept] + better + [row for row in ranked[kept:] if row not in better]
+
+
+def _tiers(found: list[Card], *groups: list[str]) -> list[int]:
+    exact, topic, slots, subjects = ([cards.needle(term) for term in terms] for terms in groups)
+    tiers = []
+    for card in found:
+        shared = [wanted for wanted in subjects if wanted in card]
+        in_slot = shared and any(wanted in card for wanted in slots)
+        ruled = (exact + topic) if in_slot or not subjects else exact if shared else exact[1:]
+        if any(wanted in card for wanted in ruled):
+            tiers.append(_BY_RULE)
+        else:
+            tiers.append(_IN_SLOT if in_slot else _SAME_SUBJECT if shared else _OTHER)
+    return tiers

@@ -1,0 +1,156 @@
+"""One journal's keys in Redis, and the one way to write to them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from belief_journal import signals
+from belief_journal.core import cards, kinds
+from belief_journal.core.stored import Body, Head
+from belief_journal.exceptions import JournalUnavailable
+from belief_journal.store.keys import Key, journal_keys
+from belief_journal.store.server import Script, Server, server
+
+_APPEND = Script("write", keys=Key.agents.value)
+_WRITE = Script("write", keys=len(Key))
+_WRITE_WHEN_FULL = Script("write", keys=len(Key), flags="allow-oom")
+_POLICY_CHECK_SECONDS = 1.0
+
+# How the store finds an entry's start.
+NOW = b"n"
+GIVEN = b"g"
+AT_THE_LATEST_NOW = b"l"
+KEPT = b"k"
+"""Given, and so is the time it was recorded: the entry is being restored."""
+
+Step = tuple[Any, ...]
+"""A check or an index change that is made with a write. See write.lua."""
+
+_encode = msgspec.msgpack.Encoder().encode
+_replace = msgspec.structs.replace
+
+
+class Item(NamedTuple):
+    """An entry to write. Its seq and recorded time are placeholders until the store sets them."""
+
+    head: Head
+    body: Body | None
+    timing: bytes = NOW
+
+    def stamped(self, seq: int, recorded: int, first: int) -> Head:
+        """The head as the store writes it, in a write whose first entry is recorded at `first`."""
+        head = self.head
+        if self.timing == KEPT:
+            return head
+        default = recorded if head.target is None else first
+        start = head.start
+        if self.timing == NOW or (self.timing == AT_THE_LATEST_NOW and start > default):
+            start = default
+        return _replace(head, seq=seq, recorded=recorded, start=start)
+
+
+class Refused(Exception):
+    """A check failed, and nothing was written."""
+
+
+class Raced(Refused):
+    """Something that the write rests on has changed."""
+
+
+class LeaseLost(Refused):
+    """Another worker has taken the journal over."""
+
+
+class AlreadyWritten(Refused):
+    """The first entry is there already, so this write has landed before."""
+
+
+_REFUSALS = {b"raced": Raced, b"lease": LeaseLost, b"exists": AlreadyWritten}
+
+
+def run_step(command: str, key: Key, *arguments: Any) -> Step:
+    """A plain Redis command on one of the journal's keys."""
+    return ("run", command, key.value, *arguments)
+
+
+def expect_step(key: Key, field: str, value: int) -> Step:
+    """A hash field must have this value. A missing one counts as 0."""
+    return ("expect", key.value, field, value)
+
+
+class Store:
+    """Making one does no I/O and reads no settings."""
+
+    __slots__ = ("_keys", "_server", "agent_id")
+
+    def __init__(self, agent_id: str) -> None:
+        self.agent_id = agent_id
+        self._server: Server | None = None
+        self._keys: list[bytes] = []
+
+    @property
+    def server(self) -> Server:
+        current = server()
+        if current is not self._server:
+            self._keys = journal_keys(current.settings.KEY_PREFIX, self.agent_id)
+            self._server = current
+        return current
+
+    def run(self, script: Script, *arguments: Any) -> Any:
+        return self.server.run(script, self._keys, arguments)
+
+    def command(self, name: str, key: Key, *arguments: Any) -> Any:
+        return self.server.command(name, self._keys[key - 1], *arguments)
+
+    def now(self) -> int:
+        return self.server.now()
+
+    def write(
+        self, items: Sequence[Item], steps: Sequence[Step] = (), *, when_full: bool = False
+    ) -> list[Head]:
+        """All or nothing, in one round trip. Raises a `Refused` if a check fails."""
+        server = self.server
+        if server.shared_cache:
+            raise JournalUnavailable(
+                f"The cache {server.shared_cache!r} uses the journal's Redis database, so nothing "
+                "was written: cache.clear() would delete every journal. Use another database."
+            )
+        started = time.monotonic()
+        check = not when_full and started - server.policy_checked > _POLICY_CHECK_SECONDS
+        arguments: list[Any] = [self.agent_id, b"1" if check else b"", len(items)]
+        for item in items:
+            arguments += _arguments(item)
+        for step in steps:
+            arguments += (len(step) - 1, *step)
+        script = _WRITE_WHEN_FULL if when_full else _WRITE if steps else _APPEND
+        status, *result = server.run(script, self._keys, arguments)
+        if check:
+            server.policy_checked = started
+        if server.settings.WAIT_FOR_REPLICAS and status in (b"ok", b"exists"):
+            server.await_replicas(self._keys[0])
+        if status != b"ok":
+            raise _REFUSALS[status]
+        seq, first, wake = result
+        if wake:
+            signals.work_waiting.send_robust(signals.SENDER, agent_id=self.agent_id)
+        return [item.stamped(seq + i, first + i, first) for i, item in enumerate(items)]
+
+
+def _arguments(item: Item) -> tuple[Any, ...]:
+    head, body, timing = item
+    if timing != NOW:
+        timing += head.start.to_bytes(8, "big", signed=True)
+        if item.timing == KEPT:
+            timing += head.recorded.to_bytes(8, "big")
+    terms, under = b"", ""
+    if head.kind == kinds.ASSERT and body:
+        terms = cards.sortable(head.end) + cards.terms_of(head, body)
+    elif head.target:
+        mark = "-" if head.other is None else "m" if head.kind == kinds.MERGE else "e"
+        under = mark + "".join(head.under)
+    blank = _encode(_replace(head, seq=0, recorded=0, start=0))
+    return head.id, blank, timing, b"" if body is None else _encode(body), terms, under

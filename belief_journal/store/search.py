@@ -1,0 +1,94 @@
+"""Asks Redis which claims are worth folding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from belief_journal.core import cards
+from belief_journal.core.cards import Card
+from belief_journal.core.spans import DAWN, FOREVER
+from belief_journal.store.keys import Key
+from belief_journal.store.server import Script
+from belief_journal.store.snapshot import Snapshot
+
+_PROPOSE = Script("propose", keys=Key.postings.value, flags="no-writes")
+_POSTINGS_A_CALL = 2000
+
+Groups = Mapping[str, Sequence[str]]
+"""Terms, by a one-character group name. A claim must have a term of every group."""
+
+GATE = "g"
+"""The group of a reader's tags."""
+
+
+class Pull(NamedTuple):
+    cards: list[Card]
+    counts: dict[str, int]
+    """How many claims, live or not, have each term."""
+    total: int
+    frontier: bytes
+    """Every match from this place up was found. Empty if every match was."""
+
+
+def propose(
+    snapshot: Snapshot,
+    groups: Groups,
+    *,
+    few: int,
+    budget: int = 0,
+    pivot: bytes = b"",
+    ceiling: bytes = b"",
+    earliest: int | None = None,
+    flags: str = "",
+    newest: int | None = None,
+    extra: Sequence[bytes] = (),
+) -> Pull:
+    """One round trip. See propose.lua for the arguments."""
+    named = [(group, term) for group, terms in groups.items() for term in terms]
+    state, total, counts, cutoffs, chunks = snapshot.store.run(
+        _PROPOSE,
+        pivot,
+        ceiling,
+        budget,
+        max(min(few, _POSTINGS_A_CALL // (len(named) or 1)), 1),
+        b"" if earliest is None else earliest,
+        flags,
+        b"" if newest is None else newest,
+        b"".join(extra),
+        *[group + term for group, term in named],
+    )
+    snapshot.observe(state)
+    reached: dict[str, bytes] = {}
+    for (group, _), cutoff in zip(named, cutoffs, strict=True):
+        if cutoff != b"?":
+            reached[group] = max(reached.get(group, b""), cutoff[:13], cutoff[13:])
+    return Pull(
+        [card for chunk in chunks for card in chunk if card],
+        {term: count for (_, term), count in zip(named, counts, strict=True)},
+        total,
+        min(reached.values(), default=b""),
+    )
+
+
+def older(
+    snapshot: Snapshot, groups: Groups, frontier: bytes, few: int, earliest: int
+) -> Iterator[Pull]:
+    """Goes on from a frontier into the past, taking more each time."""
+    while frontier:
+        few *= 4
+        pull = propose(
+            snapshot, groups, few=few, pivot=frontier, ceiling=frontier, earliest=earliest
+        )
+        yield pull
+        frontier = pull.frontier
+
+
+def every(snapshot: Snapshot, groups: Groups, earliest: int = DAWN) -> Iterator[Card]:
+    """Each match once, latest first. Those that were spent before `earliest` may be left out."""
+    wanted = [[cards.needle(term) for term in terms] for terms in groups.values()]
+    for pull in older(snapshot, groups, cards.sortable(FOREVER), 64, earliest):
+        for card in sorted(pull.cards, reverse=True):
+            fits = all(any(cards.has(card, term) for term in terms) for terms in wanted)
+            if fits and card >= pull.frontier:
+                yield card

@@ -1,0 +1,148 @@
+"""The connection to Redis, and the scripts that run there."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+import redis
+from django.conf import settings as django_settings
+from django.utils.module_loading import import_string
+from redis.exceptions import NoScriptError, RedisClusterException
+
+from belief_journal import conf
+from belief_journal.exceptions import JournalUnavailable
+
+_FAILURES = (redis.RedisError, RedisClusterException)
+_TIMEOUTS = {"SOCKET_TIMEOUT": 5, "SOCKET_CONNECT_TIMEOUT": 2}
+
+
+class Script:
+    """One file of lua/, after the prelude. With no flags, a full server refuses it whole."""
+
+    def __init__(self, name: str, keys: int, flags: str = "") -> None:
+        folder = files("belief_journal.store") / "lua"
+        parts = [(folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name)]
+        self.source = "".join(["#!lua", flags and f" flags={flags}", "\n", *parts]).encode()
+        self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()
+        self.keys = keys
+
+
+class Server:
+    """The configured Redis. Any failure comes out as `JournalUnavailable`."""
+
+    clock: Any = None
+    """In tests, an object that is called for the time in microseconds, in place of the server."""
+
+    def __init__(self, settings: conf.Settings) -> None:
+        self.settings = settings
+        self.shared_cache = shared_cache(settings.REDIS_URL)
+        self.policy_checked = float("-inf")
+        with translated():
+            self.client = _connect(settings)
+
+    def now(self) -> int:
+        """About what the server's clock says, without asking it."""
+        return int(self.clock()) if self.clock else time.time_ns() // 1000
+
+    def second(self) -> int:
+        return self.now() // 1_000_000
+
+    def command(self, *arguments: Any) -> Any:
+        """Runs a command that is safe to repeat. A broken connection gets one more try."""
+        try:
+            try:
+                return self.client.execute_command(*arguments)
+            except (redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError):
+                return self.client.execute_command(*arguments)
+        except _FAILURES as error:
+            raise _unavailable(error) from error
+
+    def run(self, script: Script, keys: Sequence[bytes], arguments: Sequence[Any]) -> Any:
+        rest = (script.keys, *keys[: script.keys], self.clock() if self.clock else b"", *arguments)
+        try:
+            return self.command("EVALSHA", script.sha, *rest)
+        except JournalUnavailable as error:
+            if not isinstance(error.__cause__, NoScriptError):
+                raise
+        return self.command("EVAL", script.source, *rest)
+
+    def await_replicas(self, key: bytes) -> None:
+        """Returns once `WAIT_FOR_REPLICAS` replicas hold all that was written to a key's server."""
+        wanted, client = self.settings.WAIT_FOR_REPLICAS, self.client
+        with translated():
+            if self.settings.REDIS_CLUSTER:
+                client = client.get_redis_connection(client.get_node_from_key(key))
+            # WAIT covers the writes of its own connection, so one is made just before it.
+            pipeline = client.pipeline(transaction=False).hincrby(key, "waits")
+            reached = pipeline.wait(wanted, 1000).execute()[1]
+        if reached < wanted:
+            raise JournalUnavailable(
+                f"The write reached {reached} of the {wanted} replicas that WAIT_FOR_REPLICAS asks "
+                "for, so a failover may lose it. Send it again with the same idempotency key."
+            )
+
+
+@conf.from_settings
+def server() -> Server:
+    return Server(conf.settings())
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    try:
+        yield
+    except _FAILURES as error:
+        raise _unavailable(error) from error
+
+
+def _unavailable(error: Exception) -> JournalUnavailable:
+    message = str(error)
+    if message.startswith("JOURNAL "):
+        return JournalUnavailable(message.removeprefix("JOURNAL "))
+    if isinstance(error, redis.OutOfMemoryError):
+        return JournalUnavailable("Redis is out of memory, so nothing was written.")
+    return JournalUnavailable(f"Redis is unavailable ({type(error).__name__}: {message[:200]})")
+
+
+def _connect(settings: conf.Settings) -> Any:
+    options: dict[str, Any] = _TIMEOUTS | settings.REDIS_OPTIONS
+    if settings.REDIS_CLUSTER:
+        # django-redis has no factory for a cluster.
+        plain = {name.lower(): options[name] for name in (*_TIMEOUTS, "USERNAME", "PASSWORD")
+                 if name in options}  # fmt: skip
+        extra = options.get("CONNECTION_POOL_KWARGS", {})
+        return redis.RedisCluster.from_url(settings.REDIS_URL, **plain | extra)
+    pool = {"max_connections": 10_000} | options.get("CONNECTION_POOL_KWARGS", {})
+    options["CONNECTION_POOL_KWARGS"] = pool | {"decode_responses": False}
+    path = options.get("CONNECTION_FACTORY", "django_redis.pool.ConnectionFactory")
+    factory = import_string(path)(options)
+    # The factory's own pools are shared by URL, whatever their options.
+    factory._pools = {}
+    return factory.connect(settings.REDIS_URL)
+
+
+def shared_cache(url: str) -> str | None:
+    """The name of a Django cache on the same database, whose `clear()` would flush the journal."""
+    for name, cache in django_settings.CACHES.items():
+        location = cache.get("LOCATION", "")
+        urls = location.replace(";", ",").split(",") if isinstance(location, str) else location
+        if "redis" in cache["BACKEND"].lower() or "valkey" in cache["BACKEND"].lower():
+            database = str(cache.get("OPTIONS", {}).get("db", 0))
+            if any(_database(str(other).strip(), database) == _database(url) for other in urls):
+                return str(name)
+    return None
+
+
+def _database(url: str, default: str = "0") -> tuple[str, int | None, str]:
+    parts = urlsplit(url)
+    [number, *_] = parse_qs(parts.query).get("db", [""])
+    if parts.scheme == "unix":
+        return parts.path, None, number or default
+    host = "127.0.0.1" if parts.hostname in (None, "localhost", "::1") else str(parts.hostname)
+    return host, parts.port or 6379, number or parts.path.strip("/") or default

@@ -1,0 +1,169 @@
+"""A journal at one position, read from Redis as the fold asks for it."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from belief_journal.core import kinds
+from belief_journal.core.entries import Entry
+from belief_journal.core.stored import Body, Head, to_entry
+from belief_journal.exceptions import JournalUnavailable
+from belief_journal.store.journal import Store
+from belief_journal.store.keys import Key
+from belief_journal.store.server import Script
+
+logger = logging.getLogger("belief_journal")
+
+_LOAD = Script("load", keys=Key.content.value, flags="no-writes")
+_TAIL = Script("tail", keys=Key.log.value, flags="no-writes")
+_IDS_A_CALL = 400
+_SPARE_ROWS = 600
+_ROW_SEQ = slice(20, 25)
+_ROW_HEAD = 26
+
+_decode_head = msgspec.msgpack.Decoder(Head).decode
+_decode_body = msgspec.msgpack.Decoder(Body).decode
+_DAMAGE = (msgspec.DecodeError, UnicodeDecodeError)
+
+is_entry_id = re.compile(r"[0-9a-f]{20}").fullmatch
+
+
+class State(NamedTuple):
+    now: int
+    position: int
+    """The seq of the newest entry."""
+    last: int
+    """When the newest entry was recorded."""
+    epoch: int
+    """When the first entry was recorded. It tells a journal from an earlier one of its name."""
+    floor: int
+    """Everything up to this seq was erased at once."""
+    cursor: int
+    """The reconciler has seen everything up to this seq."""
+    frontier: bytes
+    """The highest place of any claim that the reconciler has seen."""
+
+
+class Snapshot:
+    """Its first read fixes its position. Later entries stay out of sight, except erasures."""
+
+    def __init__(self, store: Store, position: int | None = None) -> None:
+        self.store = store
+        self.erased_through = 0
+        self.damaged: set[str] = set()
+        self.round_trips = 0
+        self._position = position
+        self._state: State | None = None
+        self._heads: dict[str, Sequence[Head]] = {}
+        self._bodies: dict[str, Body | None] = {}
+
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            self._read((), ())
+        assert self._state is not None
+        return self._state
+
+    def observe(self, fields: Sequence[Any]) -> None:
+        """Takes in the state that a script returned."""
+        seen = State(*fields)
+        self.round_trips += 1
+        self.erased_through = seen.floor
+        if self._state is None:
+            self._state = seen if self._position is None else seen._replace(position=self._position)
+        elif (
+            self._position is None
+            and self._state.position
+            and (seen.epoch != self._state.epoch or seen.position < self._state.position)
+        ):
+            raise JournalUnavailable("Redis went back to an earlier state during the read.")
+
+    def load(self, entry_ids: Iterable[str]) -> None:
+        """Reads entries ahead of need, in as few round trips as it can."""
+        missing = [i for i in dict.fromkeys(entry_ids) if i not in self._heads]
+        for start in range(0, len(missing), _IDS_A_CALL):
+            self._read(
+                [i for i in missing[start : start + _IDS_A_CALL] if i not in self._heads], ()
+            )
+
+    def load_bodies(self, entry_ids: Iterable[str]) -> None:
+        missing = [i for i in dict.fromkeys(entry_ids) if i not in self._bodies]
+        for start in range(0, len(missing), _IDS_A_CALL * 5):
+            self._read((), missing[start : start + _IDS_A_CALL * 5])
+
+    def heads(self, entry_id: str) -> Sequence[Head]:
+        if entry_id not in self._heads:
+            self._read((entry_id,), ())
+        return self._heads[entry_id]
+
+    def body(self, entry_id: str) -> Body | None:
+        if entry_id not in self._bodies:
+            self._read((), (entry_id,))
+        return self._bodies[entry_id]
+
+    def entries(self, heads: Sequence[Head]) -> list[Entry]:
+        self.load_bodies(head.id for head in heads)
+        return [to_entry(head, self._bodies[head.id]) for head in heads]
+
+    def log(self, after: int, count: int) -> list[Head]:
+        """Up to `count` heads that follow a seq. One that cannot be read is logged and left out."""
+        state, rows = self.store.run(_TAIL, after, after + count - 1)
+        self.observe(state)
+        wanted = rows[: max(self.state.position - after, 0)]
+        heads = (self._from_log(row, seq) for seq, row in enumerate(wanted, after + 1))
+        return [head for head in heads if head]
+
+    def _read(self, entry_ids: Sequence[str], body_ids: Sequence[str]) -> None:
+        state, nodes, ids, bodies = self.store.run(
+            _LOAD, "".join(entry_ids), "".join(body_ids), _SPARE_ROWS
+        )
+        self.observe(state)
+        position = self.state.position
+        moved_on = state[1] > position
+        merged: list[str] = []
+        for raw_id, rows in zip(nodes[::2], nodes[1::2], strict=True):
+            entry_id = raw_id.decode(errors="replace")
+            try:
+                heads = [_decode_head(row[_ROW_HEAD:]) for row in rows]
+            except _DAMAGE:
+                heads = self._mend(entry_id, rows)
+            if moved_on and heads:
+                known = heads[0].seq <= position
+                heads = [h for h in heads if known and (h.seq <= position or h.kind == kinds.ERASE)]
+            self._heads.setdefault(entry_id, heads)
+            if len(heads) > _SPARE_ROWS // 4:
+                merged += [end for h in heads if h.kind == kinds.MERGE for end in h.under]
+        for raw_id, raw in zip(ids, bodies, strict=True):
+            entry_id = raw_id.decode(errors="replace")
+            try:
+                self._bodies[entry_id] = None if raw is None else _decode_body(raw)
+            except _DAMAGE:
+                self._bodies[entry_id] = None
+                self._report(entry_id)
+        # The script stops short in a large class, whose members would each cost a round trip.
+        self.load(merged)
+
+    def _mend(self, entry_id: str, rows: Sequence[bytes]) -> list[Head]:
+        """Rows are copies, so the log can stand in for a damaged one."""
+        seqs = [int.from_bytes(row[_ROW_SEQ], "big") for row in rows]
+        found = [self._from_log(self.store.command("LINDEX", Key.log, s - 1), s) for s in seqs]
+        if not all(found):
+            self._report(entry_id)
+            return []
+        return [head for head in found if head]
+
+    def _from_log(self, row: bytes | None, seq: int) -> Head | None:
+        try:
+            return _decode_head(row or b"")
+        except _DAMAGE:
+            self._report(f"number {seq}")
+            return None
+
+    def _report(self, name: str) -> None:
+        self.damaged.add(name)
+        logger.error("Entry %s of journal %r is damaged.", name, self.store.agent_id)

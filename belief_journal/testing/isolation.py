@@ -1,0 +1,31 @@
+"""Keeps a test's journals away from real ones."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.test import override_settings
+
+from belief_journal.store.server import server
+
+
+@contextmanager
+def isolated(**overrides: Any) -> Iterator[None]:
+    """Gives every journal inside it a random key prefix, whose keys are deleted afterwards.
+
+    No worker is woken and no remote provider is called, unless `overrides` ask for that.
+    """
+    prefix = f"belief-test-{secrets.token_hex(8)}"
+    safe = {"AUTO_RECONCILE": False, "JUDGE": "local", "RESOLVER": "local", "EMBEDDER": None}
+    config = getattr(settings, "BELIEF_JOURNAL", {}) | safe | overrides | {"KEY_PREFIX": prefix}
+    with override_settings(BELIEF_JOURNAL=config):
+        client = server().client
+        try:
+            yield
+        finally:
+            for key in list(client.scan_iter(f"{prefix}:*", count=1000)):
+                client.unlink(key)

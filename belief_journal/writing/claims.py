@@ -1,0 +1,120 @@
+"""Turns what a caller says into entries to write."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import count
+from typing import Any, TypedDict
+
+from belief_journal.core import kinds
+from belief_journal.core.entries import normalize_claim_type
+from belief_journal.core.spans import FOREVER
+from belief_journal.core.stored import CALLER, Body, Head
+from belief_journal.exceptions import InvalidEntry
+from belief_journal.instants import Instant, read_instant
+from belief_journal.store.journal import AT_THE_LATEST_NOW, GIVEN, NOW, Item
+from belief_journal.writing import fields
+
+
+class Source(TypedDict, total=False):
+    """Where a claim comes from, and when it holds."""
+
+    stated: bool
+    tags: Sequence[str] | None
+    speaker: str | None
+    turn_id: str | None
+    verbatim: str | None
+    confidence: float | None
+    metadata: Mapping[str, Any] | None
+    captured_at: Instant | None
+    valid_from: Instant | None
+    valid_to: Instant | None
+    by: str | None
+
+
+class ClaimFields(Source, total=False):
+    """Everything that can be said of a claim besides its statement."""
+
+    subjects: Sequence[str] | None
+    claim_type: str | None
+    topic: str | None
+
+
+_FIELDS = frozenset({"statement", *ClaimFields.__annotations__})
+
+
+def new_ids(scope: Sequence[str] = (), key: str | None = None) -> Iterator[str]:
+    """Ids for one write. With an idempotency key they are the same each time it is sent."""
+    for index in count():
+        if key is None:
+            yield os.urandom(10).hex()
+        else:
+            seed = "\0".join([*scope, "", key, str(index)])
+            yield hashlib.blake2b(seed.encode(), digest_size=10).hexdigest()
+
+
+def refuse_unknown(given: Mapping[str, Any], known: frozenset[str]) -> None:
+    if not known.issuperset(given):
+        name = str(next(name for name in given if name not in known))[:40]
+        near = get_close_matches(name, known, n=1)
+        raise InvalidEntry(name, "is not a field." + (f" Did you mean {near[0]}?" if near else ""))
+
+
+def claim_item(
+    entry_id: str,
+    given: Mapping[str, Any],
+    *,
+    now: int,
+    own_tags: tuple[str, ...] = (),
+    origin: str = CALLER,
+    detail: bytes = b"",
+) -> Item:
+    """A checked claim. It carries `own_tags`, those of the journal that it is written through."""
+    refuse_unknown(given, _FIELDS)
+    get = given.get
+    statement = fields.text("statement", get("statement", ""))
+    claim_type = get("claim_type")
+    if claim_type is not None and not isinstance(claim_type, str):
+        raise InvalidEntry("claim_type", f"must be text, not {type(claim_type).__name__}.")
+    tags = fields.names("tags", get("tags"))
+    if own_tags:
+        tags = fields.names("tags", own_tags + tags)
+    rest = {name: _CHECKS[name](name, value) for name, value in given.items()
+            if name in _CHECKS and value is not None}  # fmt: skip
+    captured, start = rest.pop("captured_at", None), rest.pop("valid_from", None)
+    end, stated = rest.pop("valid_to", FOREVER), rest.pop("stated", True)
+
+    timing = GIVEN
+    if start is None:
+        timing = NOW if captured is None else AT_THE_LATEST_NOW
+        start = now if captured is None else captured
+    if end <= (start if timing == GIVEN else min(start, now)):
+        hint = "" if timing == GIVEN else " That defaults to when the claim was said."
+        raise InvalidEntry("valid_to", f"must be after valid_from.{hint}")
+    head = Head(
+        0, 0, start, entry_id, kinds.ASSERT,
+        origin=origin, given=timing == GIVEN, stated=stated, end=end,
+    )  # fmt: skip
+    subjects = fields.names("subjects", get("subjects"))
+    body = Body(
+        statement, subjects, normalize_claim_type(claim_type), detail, tags, captured, **rest
+    )
+    return Item(head, body, timing)
+
+
+_CHECKS: dict[str, Any] = {
+    "stated": fields.flag,
+    "topic": fields.optional,
+    "speaker": fields.optional,
+    "turn_id": fields.optional,
+    "by": fields.optional,
+    "verbatim": lambda name, value: fields.optional(name, value, fields.MAX_TEXT),
+    "confidence": lambda name, value: fields.number(name, value, most=1),
+    "metadata": lambda _, value: fields.metadata(value),
+    "captured_at": read_instant,
+    "valid_from": read_instant,
+    "valid_to": read_instant,
+}

@@ -1,0 +1,180 @@
+"""The methods of `Journal` that add claims and annotate them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any, Unpack
+
+import msgspec
+
+from belief_journal.core import kinds
+from belief_journal.core.entries import Entry
+from belief_journal.core.stored import BLANK, Head, unpack
+from belief_journal.door import Door, Write, link_effects, twin
+from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
+from belief_journal.writing import fields
+from belief_journal.writing.claims import ClaimFields, claim_item
+from belief_journal.writing.draft import Draft
+
+
+class Writing(Door):
+    def append(
+        self, statement: str, *, idempotency_key: str | None = None, **claim: Unpack[ClaimFields]
+    ) -> Entry:
+        """Adds a claim, in one round trip. It is on the next sheet, `pending` until reconciled."""
+        given = {"statement": statement, **claim}
+        write = Write(self, idempotency_key, [given])
+        item = claim_item(next(write.ids()), given, now=self._store.now(), own_tags=self.tags)
+        return write.append([item])[0]
+
+    def append_many(
+        self, claims: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None
+    ) -> list[Entry]:
+        """Adds all of the claims or none. Each is a dict of `append`'s arguments."""
+        if isinstance(claims, str | bytes | Mapping) or not isinstance(claims, Iterable):
+            raise InvalidEntry("claims", f"must be a list of objects, not {type(claims).__name__}.")
+        batch = list(islice(claims, fields.MAX_BATCH + 1))
+        if len(batch) > fields.MAX_BATCH:
+            raise LimitExceeded("claims", f"a batch holds at most {fields.MAX_BATCH:,} claims.")
+        write = Write(self, idempotency_key, batch)
+        now, items, size = self._store.now(), [], 0
+        for index, (entry_id, given) in enumerate(zip(write.ids(), batch, strict=False)):
+            if not isinstance(given, Mapping):
+                raise InvalidEntry(f"claims[{index}]", "must be an object with a statement.")
+            try:
+                items.append(item := claim_item(entry_id, given, now=now, own_tags=self.tags))
+            except InvalidEntry as error:
+                raise type(error)(f"claims[{index}].{error.field}", error.problem) from None
+            except NeverRecordError as error:
+                raise NeverRecordError(f"claims[{index}].{error.field}", error.rule) from None
+            body = item.body or BLANK
+            size += len(body.statement) + len(body.verbatim or "") + len(body.metadata)
+            if size > fields.MAX_BATCH_TEXT:
+                raise LimitExceeded(
+                    "claims", f"a batch holds at most {fields.MAX_BATCH_TEXT:,} characters."
+                )
+        return write.append(items) if items else []
+
+    def confirm(
+        self,
+        target: str,
+        *,
+        stated: bool = True,
+        speaker: str | None = None,
+        turn_id: str | None = None,
+        reason: str | None = None,
+        by: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Entry:
+        """Says that a claim is still so. It counts for the claim's class and refreshes it."""
+        body = msgspec.structs.replace(
+            self._note(reason, by, metadata),
+            speaker=fields.optional("speaker", speaker),
+            turn_id=fields.optional("turn_id", turn_id),
+        )
+        fields.flag("stated", stated)
+
+        def build(draft: Draft) -> None:
+            claim = self._target(draft, target, claim=True)
+            draft.annotate(kinds.CONFIRM, claim, body, stated=stated)
+            if draft.fold.outvotes(draft.fold.class_of(claim.id)):
+                draft.annotate(kinds.REQUEUE, claim, rule="confirmed")
+
+        write = Write(self, idempotency_key, kinds.CONFIRM, target, stated, body)
+        return write.transact([target], build)[0]
+
+    def supersede(
+        self,
+        target: str,
+        statement: str,
+        *,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        **claim: Unpack[ClaimFields],
+    ) -> Entry:
+        """Replaces a claim, and its restatements, from when the new one begins. Returns that one.
+
+        It keeps the old one's subjects, type, topic and tags unless given others.
+        """
+        note = self._note(reason, claim.get("by"))
+
+        def build(draft: Draft) -> None:
+            old = self._target(draft, target, claim=True)
+            given = inherit(draft, old, {"statement": statement, **claim})
+            new = claim_item(next(draft.ids), given, now=draft.now, own_tags=self.tags)
+            draft.add(new)
+            draft.close(old, new, note, rule="corrected")
+
+        write = Write(self, idempotency_key, kinds.SUPERSEDE, target, statement, reason, claim)
+        return write.transact([target], build)[0]
+
+    def retract(
+        self,
+        target: str,
+        *,
+        reason: str | None = None,
+        whole_class: bool = False,
+        by: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Entry:
+        """Says that a claim was never true, or undoes an annotation. Returns the retraction."""
+        note = self._note(reason, by, metadata)
+        fields.flag("whole_class", whole_class)
+
+        def build(draft: Draft) -> None:
+            head = self._target(draft, target)
+            if kinds.is_permanent(head.kind):
+                raise InvalidEntry("target", f"an entry of kind {head.kind} cannot be undone.")
+            others = unpack((draft.body(head.id) or BLANK).detail).get("effects", [])
+            if whole_class and head.kind == kinds.ASSERT:
+                others = self._restatements(draft, head)
+            draft.snapshot.load(others)
+            for entry in (head, *(draft.heads(other)[0] for other in others)):
+                draft.annotate(kinds.RETRACT, entry, note)
+            link_effects(draft)
+
+        write = Write(self, idempotency_key, kinds.RETRACT, target, whole_class, note)
+        return write.transact([target], build)[0]
+
+    def annotate(
+        self,
+        kind: str,
+        target: str | None = None,
+        *,
+        reason: str | None = None,
+        by: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Entry:
+        """Writes an annotation of a kind that was given to `register_kind`."""
+        if kinds.registered(kind).targetless != (target is None):
+            raise InvalidEntry(
+                "target", f"a {kind} {'needs one' if target is None else 'has none'}."
+            )
+        note = self._note(reason, by, metadata)
+
+        def build(draft: Draft) -> None:
+            draft.annotate(kind, None if target is None else self._target(draft, target), note)
+
+        return Write(self, idempotency_key, kind, target, note).transact([target], build)[0]
+
+    aappend = twin(append)
+    aappend_many = twin(append_many)
+    aconfirm = twin(confirm)
+    asupersede = twin(supersede)
+    aretract = twin(retract)
+    aannotate = twin(annotate)
+
+
+def inherit(draft: Draft, old: Head, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A replacement's fields, with the old claim's where the caller gave none."""
+    body = draft.body(old.id) or BLANK
+    # How the old words were resolved says nothing of the new ones.
+    tags = [tag for tag in body.tags if not tag.startswith("res:")]
+    kept = {"subjects": body.subjects, "claim_type": body.claim_type, "topic": body.topic}
+    return {**given} | {
+        name: value for name, value in (kept | {"tags": tags}).items() if given.get(name) is None
+    }

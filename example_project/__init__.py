@@ -1,0 +1,1 @@
+"""A small site that hosts Belief Journal. `make demo` runs it."""

@@ -1,0 +1,30 @@
+"""Short ways to say what a test expects to be believed."""
+
+
+def believed(journal, *query, **options):
+    """The statements on the sheet, sorted."""
+    claims = journal.sheet(*query, **{"limit": 1000, **options}).claims
+    return sorted(claim.statement for claim in claims)
+
+
+def only(journal, **options):
+    (claim,) = journal.sheet(**options).claims
+    return claim
+
+
+def annotation(journal, entry, kind):
+    (found,) = [note for note in journal.annotations(entry.id) if note.kind == kind]
+    return found
+
+
+def index_rows():
+    """Every row of the index, without its primary key."""
+    from belief_journal.reconciliation.rows import KEYS
+
+    return {
+        model.__name__: sorted(
+            repr({name: value for name, value in row.items() if name != "id"})
+            for row in model.objects.values()
+        )
+        for model in KEYS
+    }
