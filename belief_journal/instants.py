@@ -62,7 +62,7 @@ def _from_text(field: str, text: str) -> datetime | float:
     # Other spellings count only if no part of them is a guess.
     try:
         first, filled, swapped = (
-            parser.parse(text, default, dayfirst=day_first, tzinfos=_zone)
+            parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
             for default, day_first in (
                 (datetime(2000, 1, 1), False),
                 (datetime(2004, 3, 3), False),

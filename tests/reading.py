@@ -1,5 +1,7 @@
 """Short ways to say what a test expects to be believed."""
 
+from belief_journal.reconciliation.rows import KEYS
+
 
 def believed(journal, *query, **options):
     """The statements on the sheet, sorted."""
@@ -17,14 +19,12 @@ def annotation(journal, entry, kind):
     return found
 
 
-def index_rows():
+def index_rows(agent_id="agent-1"):
     """Every row of the index, without its primary key."""
-    from belief_journal.reconciliation.rows import KEYS
-
     return {
         model.__name__: sorted(
             repr({name: value for name, value in row.items() if name != "id"})
-            for row in model.objects.values()
+            for row in model.objects.filter(agent_id=agent_id).values()
         )
         for model in KEYS
     }

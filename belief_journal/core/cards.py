@@ -99,6 +99,8 @@ def terms_of(head: Head, body: Body) -> bytes:
     terms += (EVERYTHING, type_term(body.claim_type), wording_term(body.statement))
     for subject in body.subjects:
         terms += (subject_term(subject), slot_term(subject, body.claim_type))
+    if not body.subjects:
+        terms.append(slot_term("", body.claim_type))
     terms += map(tag_term, body.tags)
     if body.topic:
         terms.append(topic_term(body.topic))

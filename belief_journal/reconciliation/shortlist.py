@@ -55,7 +55,8 @@ class Shortlister:
         exact = [cards.wording_term(entry.statement)]
         if claim.origin == KEYED:
             exact.append(cards.key_term(entry.detail["key"]))
-        slots = [cards.slot_term(subject, entry.claim_type) for subject in entry.subjects]
+        # Claims with no subject fill each other's spare places, even with no word in common.
+        slots = [cards.slot_term(subject, entry.claim_type) for subject in entry.subjects or [""]]
         subjects = [cards.subject_term(subject) for subject in entry.subjects]
         topic = [cards.topic_term(entry.topic)] if entry.topic else []
         weights = self._words(entry)

@@ -1,0 +1,245 @@
+"""Drives a journal at random, and holds it to a naive model after every step."""
+
+import itertools
+import secrets
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
+
+from belief_journal import InvalidEntry, Journal, Verdict
+from belief_journal.store.keys import Key
+from belief_journal.testing import Clock
+from tests.model.naive import NaiveJournal
+from tests.reading import index_rows
+
+START = datetime(2026, 6, 1, tzinfo=UTC)
+DAY = timedelta(days=1)
+
+# A statement is "<attribute> <value> <wording>". One attribute has one value at a time.
+statements = st.tuples(
+    st.sampled_from(["home", "home", "drink"]),
+    st.sampled_from(["red", "green", "blue"]),
+    st.sampled_from(["plain", "plain", "other", "changed"]),
+).map(" ".join)
+days = st.sampled_from([None, None, None, -30, -20, -10, 5, 60])
+picks = st.integers(0, 50)
+
+
+class TruthfulJudge:
+    down = False
+
+    def compare(self, pairs):
+        if self.down:
+            raise ConnectionError
+        return [self.verdict(*pair) for pair in pairs]
+
+    @staticmethod
+    def verdict(first, second):
+        ours, theirs = first.statement.split(), second.statement.split()
+        if ours[0] != theirs[0] or first.detail or second.detail:
+            return Verdict.compatible
+        if ours[1] == theirs[1]:
+            return Verdict.same
+        later = max(first, second, key=lambda entry: entry.valid_from)
+        return Verdict.update if later.statement.endswith("changed") else Verdict.conflict
+
+
+class JournalMachine(RuleBasedStateMachine):
+    judge = TruthfulJudge()
+
+    def __init__(self):
+        super().__init__()
+        self.journal = Journal(f"model-{secrets.token_hex(6)}")
+        self.judge.down = False
+        self.clock = Clock(START).__enter__()
+        self.instants, self.receipts, self.erased = [START], [], {}
+        self.serial = itertools.count()
+        self.by_people = self.keyed_undone = False
+
+    def teardown(self):
+        self.clock.__exit__()
+
+    def pick(self, index, *kinds):
+        found = [e for e in self.journal.entries(kinds=kinds) if not e.erased]
+        return found[index % len(found)] if found else None
+
+    def fields(self, day, stated=True, length=None):
+        start = None if day is None else START + day * DAY
+        return {
+            "valid_from": start,
+            "valid_to": length and (start or self.clock.now) + length * DAY,
+            "stated": stated,
+            "speaker": f"marker{next(self.serial)}x",
+        }
+
+    @rule(
+        statement=statements,
+        day=days,
+        stated=st.sampled_from([True, True, True, False]),
+        length=st.sampled_from([None, None, None, None, 8]),
+        claim_type=st.sampled_from(["trait"] * 5 + ["note"]),
+        reconcile=st.booleans(),
+    )
+    def append(self, statement, day, stated, length, claim_type, reconcile):
+        fields = self.fields(day, stated, length)
+        self.journal.append(statement, subjects=["dana"], claim_type=claim_type, **fields)
+        self.reconcile() if reconcile else self.check()
+
+    @rule(first=statements, second=statements, third=statements, day=days)
+    def append_several(self, first, second, third, day):
+        common = {"subjects": ["dana"], "claim_type": "trait"}
+        self.journal.append_many(
+            {"statement": text, **common, **self.fields(day)} for text in (first, second, third)
+        )
+        self.reconcile()
+
+    @rule(index=picks)
+    def confirm(self, index):
+        if claim := self.pick(index, "assert"):
+            self.journal.confirm(claim.id)
+            self.check()
+
+    @rule(index=picks, statement=statements, day=days, stated=st.booleans())
+    def correct(self, index, statement, day, stated):
+        if (claim := self.pick(index, "assert")) and not claim.detail:
+            self.journal.supersede(claim.id, statement, **self.fields(day, stated))
+            self.by_people = True
+            self.check()
+
+    @rule(index=picks, whole_class=st.booleans())
+    def retract(self, index, whole_class):
+        if claim := self.pick(index, "assert"):
+            self.journal.retract(claim.id, whole_class=whole_class)
+            self.check()
+
+    @rule(index=picks)
+    def undo(self, index):
+        if note := self.pick(index, "merge", "supersede", "retract", "settle", "confirm", "disjoin"):
+            self.journal.retract(note.id)
+            self.by_people = self.keyed_undone = True
+            self.check()
+
+    @rule(index=picks, outcome=st.sampled_from(["winner", "same", "both", "neither", "correction"]))
+    def settle(self, index, outcome):
+        if disjuncts := self.journal.disjuncts():
+            disjunct = disjuncts[index % len(disjuncts)]
+            extra = {
+                "winner": {"winner": disjunct.entry_ids[index % 2]},
+                "correction": {"statement": "home gold plain"},
+            }
+            with suppress(InvalidEntry):  # A key cannot hold both.
+                self.journal.settle(disjunct.id, outcome, **extra.get(outcome, {}))
+                assert disjunct.id not in [other.id for other in self.journal.disjuncts()]
+            self.by_people = True
+            self.check()
+
+    @rule(day=days)
+    def write_keyed(self, day):
+        self.journal.beliefs.upsert("diet", next(self.serial), **self.fields(day))
+        self.check()
+
+    @rule(index=picks, whole_class=st.booleans())
+    def erase(self, index, whole_class):
+        if claim := self.pick(index, "assert"):
+            before = {entry.id: entry for entry in self.journal.entries()}
+            receipt = self.journal.erase(claim.id, whole_class=whole_class)
+            self.erased |= {i: before[i].speaker for i in receipt.entry_ids}
+            self.check()
+
+    @rule(down=st.sampled_from([False, False, True]))
+    def set_judge(self, down):
+        self.judge.down = down
+
+    @rule()
+    def let_time_pass(self):
+        self.clock.advance(days=4)
+        self.check()
+
+    @rule()
+    def reconcile(self):
+        self.journal.reconcile()
+        self.check()
+        if not self.judge.down:
+            self.check_reconciled()
+
+    @precondition(lambda self: len(self.instants) > 2)
+    @rule()
+    def rebuild(self):
+        self.journal.replay()
+        live = index_rows(self.journal.agent_id)
+        self.journal.replay(rebuild=True)
+        assert index_rows(self.journal.agent_id) == live
+
+    def check(self):
+        now = self.clock.advance(hours=1)
+        entries = self.journal.entries()
+        turn = len(self.instants)
+        earlier = self.instants[turn * 7 % len(self.instants)]
+        other_day = START + [-25, -15, -5, 2, 7, 61][turn % 6] * DAY
+        for as_of, known_at in ((now, None), (other_day, None), (earlier, earlier), (now, earlier)):
+            expected = NaiveJournal(entries, known_at or now).believed(as_of)
+            sheet = self.journal.sheet(as_of=as_of, known_at=known_at, limit=500)
+            assert {frozenset(claim.provenance.members) for claim in sheet.claims} == expected
+            found = self.journal.sheet("dana diet", as_of=as_of, known_at=known_at, limit=500)
+            assert len(found.claims) == len(expected)
+            assert len(self.journal.sheet(as_of=as_of, known_at=known_at, limit=2).claims) >= min(
+                2, len(expected)
+            )
+        self.instants.append(now)
+        self.clock.advance(seconds=1)
+        self.check_receipts()
+        self.check_reasons(entries, now)
+        self.check_erased()
+        self.check_keyed(now, other_day)
+
+    def check_receipts(self):
+        sheet = self.journal.sheet()
+        self.receipts.append((sheet.receipt, sheet.serialize(), len(self.erased)))
+        receipt, content, erased = self.receipts[len(self.receipts) * 5 % 7 % len(self.receipts)]
+        replayed = self.journal.sheet_from_receipt(receipt)
+        if replayed.serialize() != content:
+            assert len(self.erased) > erased
+            assert "erased" in replayed.warnings[-1]
+
+    def check_reasons(self, entries, now):
+        """Every closed claim has a standing reason, and the reconciler's are real conflicts."""
+        naive = NaiveJournal(entries)
+        for claim in list(naive.claims.values())[-6:]:
+            explanation = self.journal.explain(claim.id, as_of=now)
+            if explanation.status in ("superseded", "outvoted", "outranked"):
+                assert any(s.kind == "supersede" and not s.undone for s in explanation.steps)
+        for closure in naive.standing("supersede"):
+            loser, winner = naive.claims[closure.target], naive.claims[closure.other]
+            if closure.detail and not (self.by_people or loser.erased or winner.erased):
+                assert TruthfulJudge.verdict(loser, winner) in (Verdict.conflict, Verdict.update)
+
+    def check_reconciled(self):
+        """With a judge that knows the truth, nothing dead is left and no doubt goes unlisted."""
+        sheet = self.journal.sheet(limit=500)
+        assert not any(claim.pending for claim in sheet.claims)
+        self.journal.replay()
+        listed = {i for d in self.journal.disjuncts() for i in d.entry_ids}
+        if self.by_people or self.erased or len(self.journal.entries(kinds=["assert"])) > 9:
+            return  # People may keep rivals apart, and a shortlist holds eight classes.
+        for first, second in itertools.combinations(sheet.claims, 2):
+            pair = self.journal.get(first.entry_id), self.journal.get(second.entry_id)
+            if TruthfulJudge.verdict(*pair) in (Verdict.conflict, Verdict.update):
+                assert second.entry_id in first.provenance.disjunct_with
+                assert listed
+
+    def check_erased(self):
+        store = self.journal._store
+        stored = repr([store.command("HGETALL", key) for key in (Key.content, Key.cards)])
+        for entry_id, marker in self.erased.items():
+            assert self.journal.get(entry_id).erased
+            assert not marker or marker not in stored
+
+    def check_keyed(self, *instants):
+        if not self.keyed_undone and not self.erased:
+            history = [r for r in self.journal.beliefs.history("diet") if not r.retracted]
+            for instant in instants:
+                begun = [record for record in history if record.valid_from <= instant]
+                latest = max(begun, key=lambda r: (r.valid_from, r.version), default=None)
+                assert self.journal.beliefs.profile("diet", as_of=instant) == latest
