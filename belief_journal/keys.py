@@ -21,9 +21,11 @@ from belief_journal.writing import fields
 
 SCOPES = ("read", "write", "review", "erase")
 DEFAULT_SCOPES = ("read", "write")
+MARK = "bj_"
+"""Every key begins with it."""
 
 _LONGEST_NAME = 100
-_SHAPE = re.compile(r"(bj_[0-9a-f]{12})_[\w-]{43}", re.ASCII)
+_SHAPE = re.compile(rf"({MARK}[0-9a-f]{{12}})_[\w-]{{43}}", re.ASCII)
 _decode_names = msgspec.json.Decoder(tuple[str, ...]).decode
 
 
@@ -66,7 +68,7 @@ def issue(
         raise InvalidEntry("expires_at", "is in the past.")
     if end is not None and timezone.is_naive(timezone.now()):
         end = timezone.make_naive(end)
-    prefix = f"bj_{secrets.token_hex(6)}"
+    prefix = f"{MARK}{secrets.token_hex(6)}"
     secret = f"{prefix}_{secrets.token_urlsafe(32)}"
     key = ApiKey.objects.create(
         name=fields.text("name", name, _LONGEST_NAME).strip(),

@@ -91,3 +91,13 @@ BELIEF_JOURNAL: dict[str, Any] = {
 
 CELERY_BROKER_URL = os.environ.get("BROKER_URL") or REDIS_URL.replace("unix:", "redis+socket:")
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA / "beat")
+
+# Only for the browsable page at /api/docs/, whose scripts the sidecar serves in place of a CDN.
+INSTALLED_APPS += ["drf_spectacular", "drf_spectacular_sidecar"]
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+SPECTACULAR_SETTINGS = {
+    "OAS_VERSION": "3.1.0",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}

@@ -1,4 +1,12 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
+from drf_spectacular.views import SpectacularSwaggerView
 
-urlpatterns = [path("admin/", admin.site.urls)]
+from belief_journal.api.schema import SchemaView
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("api/", include("belief_journal.api.urls")),
+    path("api/schema/", SchemaView.as_view(), name="schema"),
+    path("api/docs/", SpectacularSwaggerView.as_view(), name="api-docs"),
+]

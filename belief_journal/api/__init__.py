@@ -1,0 +1,1 @@
+"""The HTTP API. A host mounts `belief_journal.api.urls`."""

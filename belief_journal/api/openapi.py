@@ -1,0 +1,130 @@
+"""Describes each operation to drf-spectacular, from the types that the route really uses."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
+from drf_spectacular.settings import spectacular_settings
+
+from belief_journal.api import addresses
+from belief_journal.api.errors import Error
+from belief_journal.api.operation import Nothing, Operation
+
+_SECURITY = "beliefJournalKey"
+_NAMES = {
+    "agent_id": "support:user-42",
+    "entry_id": "3f2a9c0b7d1e4a5f6b8c",
+    "disjunct_id": "9c0b7d1e4a5f6b8c3f2a",
+    "question_id": "3f2a9c0b7d1e4a5f6b8c-0",
+    "key": "diet",
+    "subject": "dana",
+}
+_FAILURES = {
+    400: "A field or parameter is wrong, or holds a secret.",
+    401: "The key is missing, unknown, expired or revoked.",
+    403: "The key is for another agent, or lacks the scope.",
+    404: "There is no such thing, or none that the key may see.",
+    409: "A lost race, a contradiction, or an idempotency key that was used for another write.",
+    413: "Too large.",
+    429: "Too many requests. See Retry-After.",
+    503: "Redis is unavailable. Send it again with the same Idempotency-Key.",
+}
+_IDEMPOTENCY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "A write that is sent again with the same key lands once.",
+    "schema": {"type": "string", "maxLength": 255},
+}
+
+
+class OperationSchema(AutoSchema):
+    def get_operation(
+        self, path: str, path_regex: str, path_prefix: str, method: str, registry: ComponentRegistry
+    ) -> dict[str, Any] | None:
+        # The types are JSON Schema, which OpenAPI 3.0 cannot hold.
+        if not spectacular_settings.OAS_VERSION.startswith("3.1"):
+            return None
+        self.registry = registry
+        handler = getattr(self.view, method.lower())
+        operation: Operation = handler.operation
+        self._register(_SECURITY, "securitySchemes", {"type": "http", "scheme": "bearer"})
+        error = self._schema(Error)
+        described = {
+            "operationId": operation.name,
+            "summary": handler.__doc__,
+            "description": f"Scope: {' or '.join(operation.scopes) or 'any'}.",
+            "tags": [type(self.view).__module__.rpartition(".")[2]],
+            "security": [{_SECURITY: []}],
+            "parameters": [*_in_the_path(path), *_in_the_query(operation.query)],
+            "responses": {
+                str(operation.status): _json(self._either(operation, operation.returns), "Done."),
+                **{str(status): _json(error, text) for status, text in _FAILURES.items()},
+            },
+        }
+        if "idempotency_key" in operation.field_names:
+            described["parameters"].append(_IDEMPOTENCY)
+        if operation.body is not Nothing:
+            body = _json(self._either(operation, operation.body), "", operation.example)
+            required = any(field.required for field in msgspec.structs.fields(operation.body))
+            described["requestBody"] = {"content": body["content"], "required": required}
+        return described
+
+    def _either(self, operation: Operation, shape: Any) -> dict[str, Any]:
+        one = self._schema(shape)
+        return {"oneOf": [one, {"type": "array", "items": one}]} if operation.many else one
+
+    def _schema(self, shape: Any) -> dict[str, Any]:
+        template = "#/components/schemas/{name}"
+        (schema,), components = msgspec.json.schema_components([shape], ref_template=template)
+        for name, component in components.items():
+            self._register(name, "schemas", _typed(component))
+        return schema
+
+    def _register(self, name: str, kind: str, schema: dict[str, Any]) -> None:
+        component = ResolvedComponent(name, kind, schema, name)  # type: ignore[no-untyped-call]
+        self.registry.register_on_missing(component)
+
+
+def _typed(schema: Any) -> Any:
+    """Says outright that an enum is of text, which drf-spectacular and client generators need."""
+    if not isinstance(schema, dict):
+        return schema
+    return {k: _typed(v) for k, v in schema.items()} | (
+        {"type": "string"} if "enum" in schema else {}
+    )
+
+
+def _json(schema: dict[str, Any], description: str, example: Any = None) -> dict[str, Any]:
+    content = {"schema": schema} | ({} if example is None else {"example": example})
+    return {"description": description, "content": {"application/json": content}}
+
+
+def _in_the_path(path: str) -> list[dict[str, Any]]:
+    moved = f"Or `{addresses.IN_THE_QUERY}`, with the value in a query parameter of this name."
+    return [
+        {
+            "name": name,
+            "in": "path",
+            "required": True,
+            "description": moved if name in addresses.MOVABLE else "",
+            "schema": {"type": "string", "minLength": 1},
+            "example": example,
+        }
+        for name, example in _NAMES.items()
+        if f"{{{name}}}" in path
+    ]
+
+
+def _in_the_query(shape: type[msgspec.Struct]) -> list[dict[str, Any]]:
+    whole = msgspec.json.schema(shape)["$defs"][shape.__name__]
+    found = []
+    for name, schema in whole["properties"].items():
+        # An empty default only marks a parameter as optional.
+        kept = {key: value for key, value in schema.items() if key != "default" or value}
+        description, required = kept.pop("description", ""), name in whole["required"]
+        about = {"name": name, "in": "query", "required": required, "description": description}
+        found.append(about | {"schema": _typed(kept)})
+    return found

@@ -1,0 +1,33 @@
+"""Serves the API's OpenAPI 3.1 schema. A host mounts it where it likes, or not at all."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from typing import Any
+
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.views import SpectacularAPIView
+
+from belief_journal.api.base import JournalView
+
+
+class _Generator(SchemaGenerator):
+    def _get_paths_and_endpoints(self) -> list[Any]:
+        """Leaves out the host's own views, which may not be set up for drf-spectacular."""
+        found = super()._get_paths_and_endpoints()  # type: ignore[no-untyped-call]
+        return [endpoint for endpoint in found if isinstance(endpoint[-1], JournalView)]
+
+
+class SchemaView(SpectacularAPIView):
+    """Open to anyone: it describes the routes and holds no data."""
+
+    authentication_classes = permission_classes = throttle_classes = ()
+    generator_class = _Generator
+    serve_public = True
+    custom_settings = {  # type: ignore[assignment]
+        "TITLE": "Belief Journal",
+        "DESCRIPTION": "A memory for AI agents that can be audited, explained and undone.",
+        "VERSION": version("django-belief-journal"),
+        "OAS_VERSION": "3.1.0",
+        "POSTPROCESSING_HOOKS": [],
+    }

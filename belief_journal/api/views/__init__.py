@@ -1,0 +1,1 @@
+"""The routes. Each hands its fields to one method of `Journal`, which checks them."""

@@ -1,0 +1,86 @@
+"""The sheet, the sheet of a receipt, and what changed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from belief_journal.api import paging, shapes
+from belief_journal.api.base import JournalView
+from belief_journal.api.operation import Operation
+from belief_journal.core import sheet
+from belief_journal.core.fold import PREFERENCES
+from belief_journal.reading.changes import Change
+from belief_journal.writing import fields
+
+MAX_WAIT = 60
+_IN_PYTHON = {"q": "query", "subject": "subjects", "claim_type": "claim_types", "tag": "tags"}
+
+Budget = Annotated[int, Meta(ge=0, description="Adds `prompt`, of at most this many characters.")]
+
+
+class Asking(shapes.Clocks, kw_only=True):
+    q: Annotated[str, Meta(description="Ranks the claims. Without it, the latest come first.")] = ""
+    subject: shapes.Names = []
+    claim_type: shapes.Names = []
+    tag: Annotated[shapes.Names, Meta(description="Can only narrow the key's own tags.")] = []
+    tag_match: Literal["any", "all"] = "any"
+    purpose: Annotated[str, Meta(description="Recorded in the receipt.")] = ""
+    limit: Annotated[int, Meta(ge=0, le=1000)] = 20
+    now: Annotated[str, Meta(description="The time that decay is measured at.")] = ""
+    prefer: Annotated[str, Meta(description=f"One of {', '.join(PREFERENCES)}.")] = ""
+    wait: Annotated[float, Meta(ge=0, le=MAX_WAIT, description="Seconds to wait to reconcile.")] = 0
+    on_error: Literal["raise", "empty"] = "raise"
+    max_chars: Budget = 0
+
+
+class Replay(shapes.Fields, kw_only=True):
+    receipt: str
+    max_chars: Budget | None = None
+
+
+class Period(paging.Paged, kw_only=True):
+    since: Annotated[str, Meta(examples=["2026-03-01"])]
+    until: str = ""
+
+
+class Sheet(Struct, omit_defaults=True):
+    """What is believed."""
+
+    claims: Sequence[sheet.Claim]
+    warnings: Sequence[str]
+    metadata: dict[str, Any]
+    receipt: str
+    prompt: str | None = None
+
+
+class CurrentSheet(JournalView):
+    @Operation("sheet", ("read",), Sheet, query=Asking)
+    def get(self, prefer: str | None = None, max_chars: int | None = None, **given: Any) -> Sheet:
+        """What is believed: the best matches for a query, or the latest claims."""
+        asked = {_IN_PYTHON.get(name, name): value for name, value in given.items()}
+        if prefer is not None:
+            asked["policy"] = {"prefer": fields.one_of("prefer", prefer, PREFERENCES)}
+        return _present(self.journal.sheet(**asked), max_chars)
+
+
+class Receipts(JournalView):
+    @Operation("sheet_from_receipt", ("read",), Sheet, body=Replay)
+    def post(self, receipt: str, max_chars: int | None = None) -> Sheet:
+        """The sheet that a receipt was given for. It writes nothing."""
+        return _present(self.journal.sheet_from_receipt(receipt), max_chars)
+
+
+class Changes(JournalView):
+    @Operation("changes", ("read",), paging.Page[Change], query=Period)
+    def get(self, after: int = 0, limit: int = paging.SIZE, **given: Any) -> paging.Page[Change]:
+        """What became believed, ended or became disputed in a period, and why."""
+        found = [change for change in self.journal.changes(**given) if change.entry.seq > after]
+        return paging.page(self.request, found, limit, lambda change: change.entry.seq)
+
+
+def _present(found: sheet.Sheet, max_chars: int | None) -> Sheet:
+    prompt = None if max_chars is None else found.to_prompt(max_chars)
+    return Sheet(found.claims, found.warnings, found.metadata, found.receipt, prompt)
