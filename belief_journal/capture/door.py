@@ -1,34 +1,171 @@
-"""The methods of `Journal` that turn conversation into claims.
-
-Storage that this stands on:
-
-- A captured claim is `claim_item(id, fields, now=..., own_tags=self.tags, detail=pack(...))`, with
-  `detail["resolution"] = {candidate_id, status, degraded, timezone, window_truncated, references}`.
-  The index writes its `ResolutionRecord` from that. `Write(self, key, *request)` gives the ids,
-  `.append(items, steps)` in one round trip, `.earlier()` for a repeat, and `.transact` for a draft.
-- A waiting turn is an `Item(Head(0, 0, 0, id, kinds.TURN), Body(...))`, appended with the step
-  `run_step("ZADD", Key.turns, order, id)`. Its claims are written by one draft that has read it
-  (`draft.heads(id)`, so an erasure makes the commit race), with the steps `lease.step`,
-  `run_step("HDEL", Key.content, id)` and `run_step("ZREM", Key.turns, id)`.
-"""
+"""The methods of `Journal` that turn conversation into claims."""
 
 from __future__ import annotations
 
-from belief_journal.door import Door
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from belief_journal.capture import waiting
+from belief_journal.capture.claims import (
+    Captured,
+    Intake,
+    claim_items,
+    earlier_outcome,
+    outcome,
+    take_in,
+)
+from belief_journal.capture.context import TurnContext
+from belief_journal.capture.messages import read_messages
+from belief_journal.capture.questions import (
+    Question,
+    answered,
+    is_open,
+    open_questions,
+    questions_of,
+)
+from belief_journal.capture.resolution import active_resolver, ask, is_remote, resolutions
+from belief_journal.core import kinds
+from belief_journal.core.entries import Entry
+from belief_journal.core.stored import to_entry
+from belief_journal.door import Door, Write, twin
+from belief_journal.exceptions import AlreadySettled, InvalidEntry, JournalUnavailable
+from belief_journal.store.journal import AlreadyWritten
 from belief_journal.store.lease import Lease
+from belief_journal.store.snapshot import Snapshot
+from belief_journal.writing import fields
+from belief_journal.writing.claims import claim_item
+from belief_journal.writing.draft import Draft
 
 
 class Capturing(Door):
+    def capture(
+        self,
+        text: str,
+        *,
+        turn_id: str | None = None,
+        context: TurnContext | None = None,
+        defer: bool = False,
+        tags: Sequence[str] | None = None,
+        stated: bool | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> Captured:
+        """Stores what a turn asserts, as claims that stand alone: all of them or none.
+
+        A repeat with the same `turn_id` writes nothing. With `defer`, the turn is stored in one
+        round trip and the worker resolves it. What the agent itself says is inferred, not `stated`.
+        """
+        intake = take_in(self, text, turn_id, context, tags=tags, stated=stated, metadata=metadata)
+        return self._capture(intake, fields.flag("defer", defer))
+
+    def capture_messages(
+        self,
+        messages: Sequence[Mapping[str, Any]],
+        *,
+        conversation_id: str | None = None,
+        timezone: str = "UTC",
+        defer: bool = False,
+        tags: Sequence[str] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> list[Captured]:
+        """Captures each user and assistant message of a transcript, with the window before it.
+
+        A message has a `role` and `content`, and may have a `name`, an `id` and `captured_at`.
+        Given ids or a `conversation_id`, a transcript may be sent again as it grows.
+        """
+        fields.flag("defer", defer)
+        intakes = read_messages(
+            self, messages, conversation_id, timezone, tags=tags, metadata=metadata
+        )
+        return [self._capture(intake, defer) for intake in intakes]
+
+    def questions(self, *, limit: int | None = None) -> list[Question]:
+        """The clarifying questions of the claims that still hold, latest first."""
+        most = None if limit is None else fields.whole("limit", limit)
+        return open_questions(Snapshot(self._store), self._gate, most)
+
+    def answer(
+        self,
+        question_id: str,
+        answer: str,
+        *,
+        by: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Entry:
+        """Replaces a claim, from when it began, by one with the answer in place. Returns that one.
+
+        The answer is one of the question's candidates, or any other name for what was meant.
+        A claim's own id stands for its first question.
+        """
+        entry_id = fields.plain("question_id", question_id).partition("-")[0]
+        meaning, note = fields.text("answer", answer, fields.MAX_NAME), self._note(by=by)
+
+        def build(draft: Draft) -> None:
+            old = self._find(draft, "question_id", entry_id)
+            entry = to_entry(old, draft.body(old.id))
+            asked = questions_of(entry).items()
+            place = next((at for at, q in asked if question_id in (q.id, q.entry_id)), None)
+            if place is None:
+                raise InvalidEntry("question_id", f"{entry_id} has no such question.")
+            if not is_open(draft.fold, old.id, draft.now):
+                raise AlreadySettled("question_id", "was answered, or its claim no longer holds.")
+            claim, detail = answered(entry, place, meaning)
+            new = claim_item(
+                next(draft.ids),
+                claim | {"by": by},
+                now=draft.now,
+                own_tags=self.tags,
+                detail=detail,
+            )
+            draft.add(new)
+            draft.annotate(
+                kinds.SUPERSEDE, old, note, start=old.start, other=new.head.id, rule="answered"
+            )
+
+        write = Write(self, idempotency_key, "answer", question_id, answer, note)
+        return write.transact([entry_id], build)[0]
+
+    acapture = twin(capture)
+    acapture_messages = twin(capture_messages)
+    aquestions = twin(questions)
+    aanswer = twin(answer)
+
+    def _capture(self, intake: Intake, defer: bool) -> Captured:
+        if not intake.candidates:
+            return outcome(intake, (), {})
+        try:
+            if not defer:
+                return self._capture_now(intake)
+            waiting.enqueue(self._store, intake)
+        except AlreadyWritten:
+            if earlier := earlier_outcome(self._store, intake):
+                return earlier
+            raise JournalUnavailable("Redis went back to an earlier state. Try again.") from None
+        return Captured(turn_id=intake.turn.turn_id, skipped=intake.refused, deferred=True)
+
+    def _capture_now(self, intake: Intake) -> Captured:
+        store, resolver = self._store, active_resolver()
+        # A round trip is cheaper than asking a model again.
+        if is_remote(resolver) and (earlier := earlier_outcome(store, intake)):
+            return earlier
+        answers = ask(resolver, intake.turn, intake.candidates, store)
+        resolved = resolutions(intake.turn, intake.candidates, answers)
+        items = claim_items(
+            intake, resolved, intake.ids(), store.now(), audited=resolver is not None
+        )
+        heads = store.write(items) if items else []
+        entries = [to_entry(head, item.body) for head, item in zip(heads, items, strict=True)]
+        return outcome(intake, entries, {found.candidate_id: found.skip for found in resolved})
+
     def _resolve_waiting(self, lease: Lease) -> int | None:
         """Resolves a bounded number of waiting turns, in order, under the worker's lease.
 
         Returns the epoch second at which to go on (now, if more are ready), or None if none wait.
         """
-        return None
+        return waiting.resolve_waiting(lease)
 
     def _before_erasing(self, subject: str | None) -> list[str]:
-        """Deals with the waiting turns that this reader sees and that may be about a subject.
+        """The ids of the waiting turns that this reader sees and that go with a subject's claims.
 
-        With None, all of them. Returns the ids of those that are to be erased with it.
+        With None, all of them.
         """
-        return []
+        return waiting.release_for_erasure(self._store, self._gate, subject)

@@ -1,0 +1,189 @@
+"""Asks the resolver, and turns what it says, or its silence, into resolutions."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+from msgspec.structs import asdict
+
+from belief_journal import conf, providers
+from belief_journal.capture.context import MAX_TURN_TEXT, TurnContext
+from belief_journal.capture.screening import screened
+from belief_journal.core.turns import (
+    Candidate,
+    Interpretation,
+    Reference,
+    ReferenceKind,
+    Resolution,
+    ResolutionStatus,
+    Turn,
+)
+from belief_journal.exceptions import InvalidEntry, NeverRecordError
+from belief_journal.providers.local_resolver import LocalResolver
+from belief_journal.providers.resolver import Resolver
+from belief_journal.providers.usage import metered
+from belief_journal.store import usage
+from belief_journal.store.journal import Store
+from belief_journal.writing import fields
+
+logger = logging.getLogger("belief_journal")
+
+KILL_SWITCH = "BELIEF_JOURNAL_RESOLUTION_ENABLED"
+NEVER_RECORD = "never_record"
+
+Answers = Sequence[Interpretation | None]
+
+
+def active_resolver() -> Resolver | None:
+    """The configured resolver, or None while either kill switch is off."""
+    if os.environ.get(KILL_SWITCH, "").strip().lower() in ("0", "false", "no", "off"):
+        return None
+    resolver: Resolver | None = providers.configured("RESOLVER")
+    return resolver
+
+
+def is_remote(resolver: Resolver | None) -> bool:
+    return resolver is not None and not getattr(resolver, "instant", False)
+
+
+def resolve_references(
+    candidate: Candidate, turn_text: str, context: TurnContext | None = None
+) -> Resolution:
+    """Rewrites one sentence of a turn so that it stands alone. It writes nothing.
+
+    If the resolver fails or is switched off, the result is `degraded` and keeps the verbatim text.
+    """
+    text = fields.plain("turn_text", turn_text, MAX_TURN_TEXT)
+    if (
+        not isinstance(candidate, Candidate)
+        or text[candidate.start : candidate.end] != candidate.text
+    ):
+        raise InvalidEntry("candidate", "must be one that generate_candidates found in turn_text.")
+    turn, _ = screened(candidate.turn_id, text, checked_context(context))
+    if turn.text[candidate.start : candidate.end] != candidate.text:
+        return _degraded(turn, candidate, Interpretation(statement="", skip=NEVER_RECORD))
+    return resolutions(turn, [candidate], ask(active_resolver(), turn, [candidate]))[0]
+
+
+def checked_context(context: object) -> TurnContext:
+    if context is not None and not isinstance(context, TurnContext):
+        raise InvalidEntry("context", f"must be a TurnContext, not {type(context).__name__}.")
+    return context or TurnContext.now()
+
+
+def ask(
+    resolver: Resolver | None,
+    turn: Turn,
+    candidates: Sequence[Candidate],
+    payer: Store | None = None,
+) -> Answers | None:
+    """The resolver's answers, or None if it is off, unavailable or over the payer's budget."""
+    payer = payer if is_remote(resolver) else None
+    if resolver is None or (payer and not usage.within_budget(payer)):
+        return None
+    answers = None
+    with metered() as tokens:
+        try:
+            given = zip(candidates, resolver.resolve(turn, candidates), strict=True)
+            answers = [_storable(answer) for _, answer in given]
+        except Exception as error:
+            # The error's own message may quote the turn.
+            logger.warning("The resolver gave no usable answer (%s).", type(error).__name__)
+    if payer:
+        meter = usage.Meter(payer, "resolver")
+        meter.count(tokens, failed=answers is None)
+        meter.flush()
+    return answers
+
+
+def _storable(answer: Interpretation | None) -> Interpretation | None:
+    """None for an answer that a write would refuse, so that it cannot cost the whole turn."""
+    if answer is None:
+        return None
+    try:
+        answer = msgspec.json.decode(msgspec.json.encode(answer), type=Interpretation)
+        if answer.skip is None:
+            fields.text("statement", answer.statement)
+            fields.names("subjects", answer.subjects)
+            fields.optional("topic", answer.topic)
+    except (InvalidEntry, NeverRecordError, msgspec.ValidationError):
+        return None
+    return answer
+
+
+def resolutions(
+    turn: Turn, candidates: Sequence[Candidate], answers: Answers | None
+) -> list[Resolution]:
+    """One for each candidate. Those without an answer are selected and filed by local rules."""
+    answers = answers or [None] * len(candidates)
+    unanswered = [c for c, answer in zip(candidates, answers, strict=True) if answer is None]
+    local = ask(LocalResolver(), turn, unanswered) if unanswered else None
+    fallback = dict(zip(unanswered, local or (), strict=False))
+    return [
+        _resolved(turn, candidate, answer)
+        if answer
+        else _degraded(turn, candidate, fallback.get(candidate))
+        for candidate, answer in zip(candidates, answers, strict=True)
+    ]
+
+
+def _degraded(turn: Turn, candidate: Candidate, filed: Interpretation | None) -> Resolution:
+    filed = filed or Interpretation(statement="")
+    return Resolution(
+        statement=candidate.text,
+        skip=filed.skip,
+        subjects=filed.subjects,
+        claim_type=filed.claim_type,
+        topic=filed.topic,
+        candidate_id=candidate.candidate_id,
+        verbatim=candidate.text,
+        context=turn,
+        status=ResolutionStatus.indeterminate,
+        degraded=True,
+    )
+
+
+def _resolved(turn: Turn, candidate: Candidate, answer: Interpretation) -> Resolution:
+    status, assumptions, valid_from = weigh(answer.references, turn)
+    gap = any(r.status is ResolutionStatus.evidence_gap for r in answer.references)
+    if gap and status is not ResolutionStatus.evidence_gap:
+        # Its tag cannot tell the reconciler of the gap, and a note closes nothing either.
+        answer = msgspec.structs.replace(answer, claim_type="note")
+    return Resolution(
+        **asdict(answer),
+        candidate_id=candidate.candidate_id,
+        verbatim=candidate.text,
+        context=turn,
+        status=status,
+        assumptions=assumptions,
+        valid_from=valid_from,
+    )
+
+
+def weigh(
+    references: Sequence[Reference], turn: Turn
+) -> tuple[ResolutionStatus, tuple[str, ...], datetime | None]:
+    """A claim's status, its assumptions, and its `valid_from` if exactly one date is its onset."""
+    statuses = [reference.status for reference in references]
+    assumptions = list(dict.fromkeys(r.assumption for r in references if r.assumption))
+    onsets = [
+        (reference.surface, reference.day)
+        for reference in references
+        if reference.kind is ReferenceKind.relative_time and reference.day
+        if reference.status in (ResolutionStatus.resolved, ResolutionStatus.assumed)
+        if reference.temporal_role in conf.settings().ONSET_ROLES
+    ]
+    valid_from = None
+    if len(onsets) > 1:
+        statuses.append(ResolutionStatus.assumed)
+        named = " and ".join(f"{surface!r} ({day})" for surface, day in onsets)
+        assumptions.append(f"the onsets {named} compete, so it holds from when it was said")
+    elif onsets:
+        # From midnight, "as of today" would lose to the claim of this morning that it corrects.
+        day = onsets[0][1]
+        valid_from = turn.captured_at if day == turn.said_at.date() else turn.start_of(day)
+    return ResolutionStatus.worst_of(statuses), tuple(assumptions), valid_from

@@ -1,0 +1,183 @@
+"""Turns that wait for the worker: how they are stored, resolved in order, and erased."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+import regex
+
+from belief_journal.capture.claims import Intake, claim_items
+from belief_journal.capture.resolution import active_resolver, ask, is_remote, resolutions
+from belief_journal.core import kinds
+from belief_journal.core.gate import Gate, admits
+from belief_journal.core.spans import to_micros
+from belief_journal.core.stored import Body, Head
+from belief_journal.core.text import normalize
+from belief_journal.core.turns import Resolution
+from belief_journal.exceptions import InvalidEntry, NeverRecordError
+from belief_journal.providers.local_resolver import LocalResolver
+from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store, run_step
+from belief_journal.store.keys import Key
+from belief_journal.store.lease import Lease
+from belief_journal.store.snapshot import Snapshot
+from belief_journal.writing import fields
+
+PATIENCE_SECONDS = 15 * 60
+"""How long a turn waits for a resolver that is down, before it is stored as it was said."""
+_FIRST_DELAY = 30
+_TURNS_A_SLICE = 32
+_DOWN_SINCE = "resolver_down_since"
+
+
+class _Waiting(NamedTuple):
+    head: Head
+    body: Body | None
+
+    @property
+    def intake(self) -> Intake | None:
+        """None once an erasure has emptied it."""
+        detail = self.body.detail if self.body else b""
+        return msgspec.json.decode(detail, type=Intake) if detail else None
+
+
+class _Order:
+    """Scores for the queue: the store's clock, but never the same one twice from this process."""
+
+    def __init__(self) -> None:
+        self._last, self._lock = 0, threading.Lock()
+
+    def next(self, now: int) -> int:
+        with self._lock:
+            self._last = self._last + 1 if 0 <= self._last - now < 1_000_000 else now
+            return self._last
+
+
+_order = _Order()
+
+
+def enqueue(store: Store, intake: Intake) -> None:
+    """One round trip. Raises `AlreadyWritten` for a turn that was captured before."""
+    turn, entry_id = intake.turn, next(intake.ids())
+    body = Body(
+        detail=msgspec.json.encode(intake),
+        tags=intake.tags,
+        captured=to_micros(turn.captured_at),
+        speaker=turn.speaker,
+        turn_id=turn.turn_id,
+    )
+    step = run_step("ZADD", Key.turns, _order.next(store.now()), entry_id)
+    store.write([Item(Head(0, 0, 0, entry_id, kinds.TURN), body)], [step])
+
+
+def resolve_waiting(lease: Lease) -> int | None:
+    """Resolves the oldest turns. Returns the epoch second at which to go on, if any are left."""
+    store = lease.store
+    ids = store.command("ZRANGE", Key.turns, 0, _TURNS_A_SLICE)
+    for waiting in islice(_load(store, ids), _TURNS_A_SLICE):
+        resolver, items, failed = active_resolver(), [], False
+        steps = [lease.step, run_step("HDEL", Key.content, waiting.head.id)]
+        if intake := waiting.intake:
+            if is_remote(resolver):
+                lease.renew()
+                if not store.command("HEXISTS", Key.content, waiting.head.id):
+                    continue  # It was erased while an earlier turn was being resolved.
+            answers = ask(resolver, intake.turn, intake.candidates, store)
+            failed = answers is None and is_remote(resolver)
+            if failed and (second := _next_try(lease, waiting.head)):
+                return second
+            resolved = resolutions(intake.turn, intake.candidates, answers)
+            items = _claims(store, intake, resolved, audited=resolver is not None)
+        if not failed:
+            steps.append(run_step("HDEL", Key.meta, _DOWN_SINCE))
+        _replace(store, waiting, items, [*steps, run_step("ZREM", Key.turns, waiting.head.id)])
+        if failed:
+            break  # Each failure may take a whole timeout, and other journals wait.
+    return store.server.second() if ids and store.command("ZCARD", Key.turns) else None
+
+
+def _next_try(lease: Lease, head: Head) -> int | None:
+    """Each wait is as long as all before it. None once the turn has waited long enough."""
+    store, now = lease.store, lease.store.server.second()
+    store.write([], [lease.step, run_step("HSETNX", Key.meta, _DOWN_SINCE, now)])
+    since = max(int(store.command("HGET", Key.meta, _DOWN_SINCE)), head.recorded // 1_000_000)
+    limit = since + PATIENCE_SECONDS
+    return min(now + max(now - since, _FIRST_DELAY), limit) if now < limit else None
+
+
+def release_for_erasure(store: Store, gate: Gate, subject: str | None) -> list[str]:
+    """The ids of the waiting turns that name a subject, or with None of all that the gate admits.
+
+    What such a turn says of others is kept: it is resolved here, with no call to a provider.
+    """
+    doomed = []
+    for waiting in _load(store, store.command("ZRANGE", Key.turns, 0, -1)):
+        if waiting.body is None or not admits(gate, waiting.body):
+            continue
+        intake = waiting.intake
+        if intake and subject is not None:
+            if not _names(intake.turn, subject):
+                continue
+            resolver = active_resolver() and LocalResolver()
+            answers = ask(resolver, intake.turn, intake.candidates)
+            others = [
+                found
+                for found in resolutions(intake.turn, intake.candidates, answers)
+                if not _names((found.verbatim, found.statement, found.subjects), subject)
+                if not _names(found.references, subject)
+            ]
+            emptied = msgspec.msgpack.encode(Body(tags=waiting.body.tags))
+            items = _claims(store, intake, others, audited=resolver is not None)
+            step = run_step("HSET", Key.content, waiting.head.id, emptied)
+            _replace(store, waiting, items, [step], when_full=True)
+        doomed.append(waiting.head.id)
+    return doomed
+
+
+def _names(value: object, subject: str) -> bool:
+    """Whether any text in the value holds the subject as a word."""
+    name = regex.escape(normalize(subject))
+    pattern = regex.compile(rf"(?<![\p{{Latin}}\d]){name}(?![\p{{Latin}}\d])")
+    queue = [msgspec.to_builtins(value)]
+    for item in queue:
+        if isinstance(item, str) and pattern.search(normalize(item)):
+            return True
+        if isinstance(item, dict | list | tuple):
+            queue += item.values() if isinstance(item, dict) else item
+    return False
+
+
+def _load(store: Store, ids: Sequence[bytes]) -> Iterator[_Waiting]:
+    """In the journal's order."""
+    snapshot, wanted = Snapshot(store), [entry_id.decode() for entry_id in ids]
+    snapshot.load(wanted)
+    heads = [found[0] for entry_id in wanted if (found := snapshot.heads(entry_id))]
+    for head in sorted(heads, key=lambda head: head.seq):
+        yield _Waiting(head, snapshot.body(head.id))
+
+
+def _claims(
+    store: Store, intake: Intake, resolved: Sequence[Resolution], *, audited: bool
+) -> list[Item]:
+    # The rules may have changed while it waited, and a turn that cannot be written must not
+    # hold up those behind it.
+    allowed = [r for r in resolved if not fields.firewall().broken_rule(r.verbatim)]
+    with suppress(InvalidEntry, NeverRecordError):
+        ids = islice(intake.ids(), 1, None)
+        return claim_items(intake, allowed, ids, store.now(), audited=audited)
+    return []
+
+
+def _replace(
+    store: Store, waiting: _Waiting, items: list[Item], steps: list[Step], when_full: bool = False
+) -> None:
+    """Writes a turn's claims, unless the turn was erased or resolved since it was read."""
+    if waiting.body:
+        stored = msgspec.msgpack.encode(waiting.body)
+        steps = [("expect", Key.content.value, waiting.head.id, stored), *steps]
+    with suppress(Raced, AlreadyWritten):
+        store.write(items, steps, when_full=when_full)

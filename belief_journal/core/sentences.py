@@ -1,0 +1,63 @@
+"""Splits a turn into the sentences that may become claims."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from sentencex import get_sentence_boundaries
+
+from belief_journal.core.turns import Candidate
+
+# A key block stays whole, so that the firewall never sees its body without its header.
+_BLOCK = r"-----BEGIN .*?(?:-----END [^\n]{0,40}?-----|\Z)|```.*?(?:```|\Z)"
+_BULLET = r"(?:[-*•]|\d{1,2}[.)])[ \t]+"
+# Chat puts one thought on a line. A line that goes on in lower case was only wrapped.
+_BREAK = re.compile(
+    rf"(?P<block>{_BLOCK})|(?:\A|\n)[ \t]{{0,8}}{_BULLET}|\n(?![ \t]{{0,8}}[a-z])(?<![:=,]\n)",
+    re.DOTALL,
+)
+
+
+def generate_candidates(turn_id: str, text: str) -> list[Candidate]:
+    """The turn's sentences, in order. The same turn always gives the same ids and offsets."""
+    return [
+        Candidate(
+            candidate_id=f"{turn_id}:sentence:{place}",
+            turn_id=turn_id,
+            text=text[start:end],
+            start=start,
+            end=end,
+        )
+        for place, (start, end) in enumerate(sentence_spans(text))
+    ]
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    spans = []
+    for start, end in _untrimmed(text):
+        piece = text[start:end]
+        if trimmed := piece.strip():
+            start += len(piece) - len(piece.lstrip())
+            spans.append((start, start + len(trimmed)))
+    return spans
+
+
+def _untrimmed(text: str) -> Iterator[tuple[int, int]]:
+    position = 0
+    for match in _BREAK.finditer(text):
+        yield from _within(text, position, match.start())
+        if match["block"]:
+            yield match.span()
+        position = match.end()
+    yield from _within(text, position, len(text))
+
+
+def _within(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    starts = [
+        start + found["start_index"] for found in get_sentence_boundaries("en", text[start:end])
+    ]
+    # A stop inside a token ("hunter!Two") ends nothing, and a split there would hide half a secret.
+    kept = [at for at in starts[1:] if not re.fullmatch(r"[!-~]{2}", text[at - 1 : at + 1])]
+    return pairwise([start, *kept, end])

@@ -1,0 +1,134 @@
+"""The values of capture: a turn, its sentences, and what their references were resolved to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from belief_journal.core.text import normalize
+
+AGENT_ROLES = frozenset({"agent", "assistant", "ai", "bot", "model", "system", "tool"})
+TAG_PREFIX = "res:"
+
+
+class ResolutionStatus(StrEnum):
+    """How firmly a reference was anchored, from best to worst."""
+
+    resolved = "resolved"
+    assumed = "assumed"
+    evidence_gap = "evidence_gap"
+    indeterminate = "indeterminate"
+
+    @classmethod
+    def worst_of(cls, statuses: Iterable[ResolutionStatus]) -> ResolutionStatus:
+        return max(statuses, key=list(cls).index, default=cls.resolved)
+
+
+class TemporalRole(StrEnum):
+    """What a date is to its claim: when it began, when something is due, or neither."""
+
+    onset = "onset"
+    deadline = "deadline"
+    mention = "mention"
+    none = "none"
+
+
+class ReferenceKind(StrEnum):
+    pronoun = "pronoun"
+    relative_time = "relative_time"
+    definite_reference = "definite_reference"
+
+
+class WindowTurn(Struct, frozen=True):
+    """An earlier turn, in which a reference may find its antecedent."""
+
+    turn_id: str
+    speaker: str | None
+    text: str
+
+
+class Turn(Struct, frozen=True, kw_only=True):
+    """Everything that a resolver may know. Its window is bounded, and it holds no secret."""
+
+    turn_id: str
+    text: str
+    captured_at: datetime
+    speaker: str | None = None
+    timezone: str = "UTC"
+    window: tuple[WindowTurn, ...] = ()
+    window_truncated: bool = False
+
+    @property
+    def said_at(self) -> datetime:
+        """When it was said, on the speaker's clock."""
+        return self.captured_at.astimezone(ZoneInfo(self.timezone))
+
+    def start_of(self, day: date) -> datetime:
+        """The instant at which that day begins for the speaker."""
+        return datetime.combine(day, time(), ZoneInfo(self.timezone)).astimezone(UTC)
+
+
+class Candidate(Struct, frozen=True, kw_only=True):
+    """A sentence of a turn. `text` is exactly `turn_text[start:end]`."""
+
+    candidate_id: str
+    turn_id: str
+    text: str
+    start: int
+    end: int
+
+
+class Reference(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Words that lean on their context. `surface` is exactly `verbatim[start:end]`."""
+
+    kind: ReferenceKind
+    surface: str
+    start: int
+    end: int
+    status: ResolutionStatus
+    resolved_text: str | None = None
+    day: date | None = None
+    temporal_role: TemporalRole = TemporalRole.none
+    assumption: str | None = None
+    candidates: tuple[str, ...] = ()
+    question: str | None = None
+
+
+class Interpretation(Struct, frozen=True, kw_only=True):
+    """What a resolver makes of a candidate. With a `skip` reason, it is not worth remembering."""
+
+    statement: str
+    skip: str | None = None
+    references: tuple[Reference, ...] = ()
+    subjects: tuple[str, ...] = ()
+    claim_type: str = "note"
+    topic: str | None = None
+
+
+class Resolution(Interpretation, frozen=True, kw_only=True):
+    """A candidate as a claim that stands alone, with the evidence for each change."""
+
+    candidate_id: str
+    verbatim: str
+    context: Turn
+    status: ResolutionStatus
+    assumptions: tuple[str, ...] = ()
+    valid_from: datetime | None = None
+    degraded: bool = False
+    """No resolver gave a usable answer, so the statement is the verbatim text."""
+
+    @property
+    def subject_tag(self) -> str:
+        return TAG_PREFIX + ("degraded" if self.degraded else self.status)
+
+    @property
+    def window_truncated(self) -> bool:
+        return self.context.window_truncated
+
+
+def is_agent(speaker: str | None) -> bool:
+    return normalize(speaker or "") in AGENT_ROLES
