@@ -69,7 +69,7 @@ class _Courier:
 
     def post(self, app: Any, agent_id: str) -> None:
         if self._started.acquire(blocking=False):
-            threading.Thread(target=self._deliver, name="belief-journal-wake", daemon=True).start()
+            threading.Thread(target=self._deliver, args=(self._waiting,), daemon=True).start()
         with suppress(queue.Full):
             self._waiting.put_nowait((app, agent_id))
 
@@ -79,9 +79,9 @@ class _Courier:
         while self._waiting.unfinished_tasks and time.monotonic() < deadline:
             time.sleep(0.005)
 
-    def _deliver(self) -> None:
+    def _deliver(self, waiting: queue.Queue[tuple[Any, str]]) -> None:
         while True:
-            app, agent_id = self._waiting.get()
+            app, agent_id = waiting.get()
             try:
                 if time.monotonic() - self._failed_at > _SECONDS_AFTER_A_FAILURE:
                     send(app, agent_id)
@@ -89,7 +89,7 @@ class _Courier:
                 self._failed_at = time.monotonic()
                 logger.warning("The broker took no wake-up (%s). The sweep will.", type(error))
             finally:
-                self._waiting.task_done()
+                waiting.task_done()
 
 
 _courier = _Courier()

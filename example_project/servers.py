@@ -10,7 +10,7 @@ import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import redis
 
@@ -37,8 +37,13 @@ class Process:
     """A child process that writes to a log file, and is stopped when its `with` block ends."""
 
     def __init__(
-        self, command: Sequence[object], log: Path, env: Mapping[str, str] | None = None
+        self,
+        command: Sequence[object],
+        log: Path,
+        env: Mapping[str, str] | None = None,
+        **popen: Any,
     ) -> None:
+        self.popen = {"cwd": ROOT, **popen}
         self.command, self.log, self.env = [str(part) for part in command], log, env or {}
         self.start()
 
@@ -47,12 +52,12 @@ class Process:
             # In a session of its own, Ctrl-C does not reach it, so they stop in order.
             self.child = subprocess.Popen(
                 self.command,
-                cwd=ROOT,
                 env={**os.environ, **self.env},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
+                **self.popen,
             )
 
     def wait_until(self, is_ready: Callable[[], object], seconds: float = 90) -> None:
@@ -85,18 +90,20 @@ class Process:
 class RedisServer(Process):
     """Its random password also makes sure that we never talk to a server that we did not start."""
 
-    def __init__(self, folder: Path, *options: object, password: bool = True) -> None:
+    def __init__(
+        self, folder: Path, *options: object, password: bool = True, config: str = ""
+    ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.port = folder, free_port()
         self.password = secrets.token_hex(12) if password else None
         login = f":{self.password}@" if password else ""
         self.url = f"redis://{login}127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url, socket_timeout=30)
-        config = folder / "redis.conf"
-        config.touch(mode=0o600)
-        config.write_text(f"requirepass {self.password}\n" if password else "")
+        file = folder / "redis.conf"
+        file.touch(mode=0o600)
+        file.write_text(f"requirepass {self.password}\n{config}" if password else config)
         place = ("--port", self.port, "--bind", "127.0.0.1", "--dir", folder, "--save", "")
-        super().__init__([redis_program(), config, *place, *options], folder / "redis.log")
+        super().__init__([redis_program(), file, *place, *options], folder / "redis.log")
 
     def start(self) -> None:
         super().start()

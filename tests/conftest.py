@@ -1,3 +1,4 @@
+import os
 import secrets
 
 import pytest
@@ -7,13 +8,26 @@ from django.conf import settings as django_settings
 from belief_journal import Journal
 from belief_journal.testing import Clock, ScriptedJudge
 from example_project.servers import RedisServer
+from tests.engines import PostgresServer, redis_cluster
 
 
 @pytest.fixture(scope="session")
 def shared_redis(tmp_path_factory):
     """The settings that reach the suite's private Redis."""
-    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
-        yield {"REDIS_URL": server.url}
+    folder, clustered = tmp_path_factory.mktemp("redis"), bool(os.environ.get("TEST_CLUSTER"))
+    with redis_cluster(folder) if clustered else RedisServer(folder) as server:
+        yield {"REDIS_URL": server.url, "REDIS_CLUSTER": clustered}
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    if not os.environ.get("TEST_POSTGRES"):
+        yield
+        return
+    with PostgresServer() as server:
+        for database in django_settings.DATABASES.values():
+            database.update(HOST=str(server.folder), PORT=server.port)
+        yield
 
 
 @pytest.fixture

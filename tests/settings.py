@@ -11,6 +11,11 @@ from example_project.settings import *  # noqa: E402, F403
 
 ALLOWED_HOSTS = ["*"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+DATABASES = {
+    alias: {"ENGINE": "django.db.backends.postgresql", "NAME": alias, "USER": "postgres"}
+    if os.environ.get("TEST_POSTGRES")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}
+    for alias in ("default", "other")
+}
 BELIEF_JOURNAL = {"REDIS_URL": "unix:///set-by-conftest", "AUTO_RECONCILE": False}
 CELERY_BROKER_URL = "memory://"

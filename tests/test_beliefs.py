@@ -28,7 +28,9 @@ def beliefs(journal):
 
 @pytest.fixture
 def branch(beliefs):
-    return beliefs.supersede("diet", "no shellfish", subject="user", predicate=("diet", "allergies"))
+    return beliefs.supersede(
+        "diet", "no shellfish", subject="user", predicate=("diet", "allergies")
+    )
 
 
 def test_a_new_version_closes_the_old_one_and_overwrites_nothing(beliefs):
@@ -74,7 +76,8 @@ def test_a_value_is_any_json(journal, value):
 
 
 @pytest.mark.parametrize(
-    "fields", [{"value": {1}}, {"key": " "}, {"predicate": "diet"}, {"expected_version": "1"}, {"x": 1}]
+    "fields",
+    [{"value": {1}}, {"key": " "}, {"predicate": "diet"}, {"expected_version": "1"}, {"x": 1}],
 )
 def test_a_bad_write_names_its_field(journal, fields):
     with pytest.raises(InvalidEntry, match=f"^{next(iter(fields))}"):
@@ -136,7 +139,11 @@ def test_a_retraction_is_a_change_to_the_key(journal, beliefs):
 def race(arguments):
     number, expected = arguments
     try:
-        return Journal("agent-1").beliefs.upsert("diet", number, expected_version=expected).record.version
+        return (
+            Journal("agent-1")
+            .beliefs.upsert("diet", number, expected_version=expected)
+            .record.version
+        )
     except MemoryConflictError as error:
         return error.expected_version, error.live_version
 
@@ -186,7 +193,9 @@ def test_all_keys_can_be_read_at_once(beliefs):
 
 
 @pytest.mark.parametrize(("verdict", "disjuncts"), [("same", []), ("update", ["keyed"])])
-def test_the_reconciler_never_merges_or_closes_a_keyed_belief(journal, beliefs, judge, verdict, disjuncts):
+def test_the_reconciler_never_merges_or_closes_a_keyed_belief(
+    journal, beliefs, judge, verdict, disjuncts
+):
     judge.default = verdict
     journal.append("user eats steak", subjects=["user"], claim_type="preference")
     journal.reconcile()

@@ -17,14 +17,20 @@ WORDS = ("zebraword", "quokkaname", "yaktag", "okapitopic", "ibexmeta", "lemurre
 def plant(journal):
     fields = {"subjects": ["quokkaname"], "tags": ["yaktag"], "claim_type": "trait"}
     entry = journal.append(
-        "zebraword one", topic="okapitopic", metadata={"a": "ibexmeta"}, speaker="quokkaname", **fields
+        "zebraword one",
+        topic="okapitopic",
+        metadata={"a": "ibexmeta"},
+        speaker="quokkaname",
+        **fields,
     )
     journal.append("zebraword one", **fields)
     journal.retract(journal.confirm(entry.id, reason="lemurreason").id, reason="lemurreason")
     journal.reconcile()
     journal.supersede(entry.id, "zebraword two", reason="lemurreason")
     journal.beliefs.upsert("gnukey", "zebraword", subject="quokkaname")
-    journal.capture("I think zebraword is tall.", turn_id="t-1", context=TurnContext(speaker="quokkaname"))
+    journal.capture(
+        "I think zebraword is tall.", turn_id="t-1", context=TurnContext(speaker="quokkaname")
+    )
     journal.reconcile()
 
 
@@ -60,7 +66,9 @@ def test_an_erased_claim_is_gone_on_both_clocks_but_keeps_its_place(journal):
     journal.confirm(entry.id, reason="secret")
     receipt = journal.erase(entry.id, by="alice")
     assert (receipt.entries, receipt.annotations, receipt.entry_ids) == (1, 1, (entry.id,))
-    assert believed(journal, known_at=entry.recorded_at) == believed(journal, as_of="2021-01-01") == []
+    assert (
+        believed(journal, known_at=entry.recorded_at) == believed(journal, as_of="2021-01-01") == []
+    )
     left = journal.get(entry.id)
     assert (left.erased, left.statement, left.subjects) == (True, "", ())
     assert (left.seq, left.recorded_at, left.valid_from) == (1, entry.recorded_at, entry.valid_from)

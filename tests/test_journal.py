@@ -44,7 +44,12 @@ def test_an_entry_comes_back_as_it_was_given(journal):
     entry = journal.append("Dana wants Atlas", **given)
     assert {name: getattr(entry, name) for name in given} == given
     assert journal.get(entry.id) == entry == journal.entries()[0]
-    assert (entry.seq, entry.kind, entry.target, entry.valid_from_given) == (1, "assert", None, True)
+    assert (entry.seq, entry.kind, entry.target, entry.valid_from_given) == (
+        1,
+        "assert",
+        None,
+        True,
+    )
 
 
 def test_an_append_is_one_round_trip(journal, round_trips):
@@ -192,12 +197,15 @@ def test_the_longest_text_is_stored_and_searchable(journal):
 
 
 def test_subclasses_of_text_are_stored_as_text(journal):
-    entry = journal.append(mark_safe("<b>"), metadata={"a": mark_safe("<i>")}, tags=[mark_safe("t")])
+    entry = journal.append(
+        mark_safe("<b>"), metadata={"a": mark_safe("<i>")}, tags=[mark_safe("t")]
+    )
     assert (type(entry.statement), journal.get(entry.id).metadata) == (str, {"a": "<i>"})
 
 
 @pytest.mark.parametrize(
-    ("given", "kept"), [(" Preference ", "preference"), ("ＧＯＡＬ", "goal"), ("x", "note"), (None, "note")]
+    ("given", "kept"),
+    [(" Preference ", "preference"), ("ＧＯＡＬ", "goal"), ("x", "note"), (None, "note")],
 )
 def test_claim_types_are_normalised(journal, given, kept):
     assert journal.append("x1", claim_type=given).claim_type == kept

@@ -73,14 +73,22 @@ def test_filters_match_whatever_the_spelling(journal):
 @pytest.mark.parametrize("query", [None, "item"])
 def test_dead_claims_never_use_up_the_limit(journal, query):
     fill(journal, [f"item live{i}" for i in range(5)], valid_from="2020-01-01")
-    fill(journal, [f"item gone{i}" for i in range(700)], valid_from="2021-01-01", valid_to="2022-01-01")
+    fill(
+        journal,
+        [f"item gone{i}" for i in range(700)],
+        valid_from="2021-01-01",
+        valid_to="2022-01-01",
+    )
     for entry in fill(journal, [f"item dead{i}" for i in range(60)]):
         journal.retract(entry.id)
     assert sorted(ranked(journal, query, limit=5)) == [f"item live{i}" for i in range(5)]
 
 
 def test_an_old_claim_is_found_by_two_common_words(journal):
-    fill(journal, ["apple pear"] + [f"{fruit} n{i}" for i in range(450) for fruit in ("apple", "pear")])
+    fill(
+        journal,
+        ["apple pear"] + [f"{fruit} n{i}" for i in range(450) for fruit in ("apple", "pear")],
+    )
     assert ranked(journal, "apple pear", limit=1) == ["apple pear"]
 
 
@@ -270,5 +278,8 @@ def test_changes_say_what_happened_and_why(journal, judge, clock):
         ("is tall", "disputed", "note"),
     }
     assert changes[0].related == (new.id,)
-    assert [(c.entry, c.why) for c in journal.changes(until)] == [(old, "restored"), (new, "retracted")]
+    assert [(c.entry, c.why) for c in journal.changes(until)] == [
+        (old, "restored"),
+        (new, "retracted"),
+    ]
     assert tall.id in {i for change in changes for i in change.related}

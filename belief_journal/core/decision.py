@@ -95,6 +95,22 @@ def decide(fold: Fold, claim: Head, findings: Mapping[str, Finding]) -> Iterator
         yield from _join(fold, claim, findings, left)
 
 
+def set_free(fold: Fold, outcomes: Sequence[Head]) -> list[Head]:
+    """A member of each class that holds now that the class which outvoted it is closed."""
+    freed = {}
+    for closure in outcomes:
+        if closure.kind == kinds.SUPERSEDE and closure.rule != OUTVOTED:
+            closed = fold.class_of(closure.target)
+            for head, (waiting, leader), _ in fold.disputes(closed):
+                if head.rule == OUTVOTED and leader is closed:
+                    since = intersect(fold.spans(waiting), [(closure.start, FOREVER)])
+                    for node in waiting.members:
+                        if intersect(waiting.held(node), since):
+                            freed[waiting.id] = node.head
+            freed.pop(fold.class_of(closure.other).id, None)
+    return list(freed.values())
+
+
 def _join(fold: Fold, claim: Head, findings: Mapping[str, Finding], when: Spans) -> list[Outcome]:
     for entry_id, finding in findings.items():
         folded = fold.class_of(entry_id)

@@ -12,7 +12,7 @@ from belief_journal.core.decision import KEYED_BELIEF
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.core.fold import Fold
 from belief_journal.core.rules import Finding
-from belief_journal.core.spans import FOREVER, to_micros
+from belief_journal.core.spans import FOREVER, around, to_micros
 from belief_journal.reconciliation.judging import Judging, Pair
 
 JUDGED = "judged"
@@ -62,12 +62,12 @@ def _by_rule(new: Entry, old: Entry, zone: tzinfo) -> Finding | None:
 
 
 def _is_repeat(fold: Fold, new: Entry, old_id: str, finding: Finding) -> bool:
-    """Whether a claim adds nothing to a class: no new words, and no new time."""
+    """Whether a claim adds no words and no time to a class, and cannot tip a contest for it."""
     start, end = to_micros(new.valid_from), to_micros(new.valid_to) if new.valid_to else FOREVER
     folded = fold.class_of(old_id)
     return (
         finding.rule == rules.SAME_WORDS
-        and any(a <= start < b for a, b in folded.claimed)
+        and around(fold.spans(folded), start) is not None
         and any(node.head.end >= end and node.head.start <= start for node in folded.members)
     )
 

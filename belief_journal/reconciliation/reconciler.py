@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from django.utils import timezone
 from belief_journal import conf, providers
 from belief_journal.core import cards, kinds
 from belief_journal.core.cards import Card
-from belief_journal.core.decision import Outcome, decide
+from belief_journal.core.decision import Outcome, decide, set_free
 from belief_journal.core.stored import BLANK, RECONCILER, Body, Head, pack
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading import similar
@@ -120,28 +120,37 @@ class Reconciler:
         The last plan needed nothing more, so it is what one claim after another would give.
         """
         snapshot.load(item.entry_id for item in work)
-        claims = {w: heads[0] for w in work if (heads := snapshot.heads(w.entry_id))}
-        live = {w: head for w, head in claims.items() if snapshot.body(head.id)}
+        found = (snapshot.heads(item.entry_id) for item in work)
+        heads = {own[0].id: own[0] for own in found if own and snapshot.body(own[0].id)}
         shortlister = Shortlister(snapshot, self.judging.judge, self.zone)
         broken: set[str] = set()
         if providers.configured("EMBEDDER"):
-            with _contained(broken, *(head.id for head in live.values())):
-                similar.index(snapshot, list(live.values()))
+            with _contained(broken, *heads):
+                similar.index(snapshot, list(heads.values()))
         wanted: list[str] = []
-        for item, head in live.items():
-            if head.id not in broken:
-                with _contained(broken, head.id):
-                    wanted += shortlister.search(head, item.seq)
+        for item in work:
+            if item.entry_id in heads.keys() - broken:
+                with _contained(broken, item.entry_id):
+                    wanted += shortlister.search(heads[item.entry_id], item.seq)
         snapshot.load(wanted)
 
         while True:
             draft = Draft(snapshot)
             questions: dict[str, Sequence[Pair]] = {}
-            for item in work:
-                finished = item not in live
-                if item in live and item.entry_id not in broken:
-                    with _contained(broken, item.entry_id):
-                        finished = self._settle(draft, shortlister, live[item], questions)
+            queue = deque(work)
+            while queue:
+                item, planned = queue.popleft(), len(draft.items)
+                head = heads.get(item.entry_id)
+                finished = head is None
+                if head and head.id not in broken:
+                    with _contained(broken, head.id):
+                        finished = self._settle(draft, shortlister, head, questions)
+                        # What this claim set free is judged next, as it would be with no backlog.
+                        for freed in set_free(draft.fold, [i.head for i in draft.items[planned:]]):
+                            draft.annotate(kinds.REQUEUE, freed, rule="holds-again")
+                            shortlister.search(freed, item.seq)
+                            heads[freed.id] = freed
+                            queue.appendleft(Work(freed.id, item.seq))
                 if not finished:
                     draft.steps.append(self._postpone(item, snapshot.state.now // 1_000_000))
                 elif item.tries is not None:

@@ -140,6 +140,11 @@ class Store:
         return [item.stamped(seq + i, first + i, first) for i, item in enumerate(items)]
 
 
+def link_mark(head: Head) -> str:
+    """Tells load.lua whether an annotation leads on to another claim."""
+    return "-" if head.other is None else "m" if head.kind == kinds.MERGE else "e"
+
+
 def _arguments(item: Item) -> tuple[Any, ...]:
     head, body, timing = item
     if timing != NOW:
@@ -150,7 +155,6 @@ def _arguments(item: Item) -> tuple[Any, ...]:
     if head.kind == kinds.ASSERT and body:
         terms = cards.sortable(head.end) + cards.terms_of(head, body)
     elif head.target:
-        mark = "-" if head.other is None else "m" if head.kind == kinds.MERGE else "e"
-        under = mark + "".join(head.under)
+        under = link_mark(head) + "".join(head.under)
     blank = _encode(_replace(head, seq=0, recorded=0, start=0))
     return head.id, blank, timing, b"" if body is None else _encode(body), terms, under

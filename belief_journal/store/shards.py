@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator
+from typing import Any
 
 from belief_journal.store.keys import SHARDS, Key, shard_key
 from belief_journal.store.server import server, translated
@@ -34,7 +35,12 @@ def due(by: int) -> list[str]:
     return [name.decode() for page in pages for name in page]
 
 
-def _each_shard(command: str, key: Key, *arguments: object) -> list[list[bytes]]:
+def count(key: Key, low: object, high: object) -> int:
+    """How many journals all shards list under a key, between two scores."""
+    return int(sum(_each_shard("ZCOUNT", key, low, high)))
+
+
+def _each_shard(command: str, key: Key, *arguments: object) -> list[Any]:
     current = server()
     with translated():
         pipeline = current.client.pipeline(transaction=False)

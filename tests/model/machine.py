@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from belief_journal import InvalidEntry, Journal, Verdict
+from belief_journal.monitoring.verify import verify
 from belief_journal.store.keys import Key
 from belief_journal.testing import Clock
 from tests.model.naive import NaiveJournal
@@ -116,7 +117,9 @@ class JournalMachine(RuleBasedStateMachine):
 
     @rule(index=picks)
     def undo(self, index):
-        if note := self.pick(index, "merge", "supersede", "retract", "settle", "confirm", "disjoin"):
+        if note := self.pick(
+            index, "merge", "supersede", "retract", "settle", "confirm", "disjoin"
+        ):
             self.journal.retract(note.id)
             self.by_people = self.keyed_undone = True
             self.check()
@@ -171,6 +174,7 @@ class JournalMachine(RuleBasedStateMachine):
         live = index_rows(self.journal.agent_id)
         self.journal.replay(rebuild=True)
         assert index_rows(self.journal.agent_id) == live
+        assert verify(self.journal) == {}
 
     def check(self):
         now = self.clock.advance(hours=1)
