@@ -2,44 +2,168 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from array import array
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from django.core.exceptions import ImproperlyConfigured
 
 from belief_journal import providers
-from belief_journal.core import cards
+from belief_journal.core import cards, kinds
+from belief_journal.core.cards import Card
 from belief_journal.core.stored import Head
+from belief_journal.exceptions import JournalUnavailable
+from belief_journal.reading.request import Request
 from belief_journal.store import vectors
+from belief_journal.store.keys import Key
 from belief_journal.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from belief_journal.reading.matrix import Matrix
+
+logger = logging.getLogger("belief_journal")
+
+_ENTRIES_A_STEP = 512
+_MOST_PAGES = 4
+_CARDS_A_CALL = 2000
+
+
+@dataclass
+class _Memo:
+    """What a batch has worked out already. It goes when its snapshot does."""
+
+    packed: dict[str, bytes] = field(default_factory=dict)
+    matrix: Matrix | None = None
+
+
+_memos: WeakKeyDictionary[Snapshot, _Memo] = WeakKeyDictionary()
 
 
 def index(snapshot: Snapshot, claims: Sequence[Head]) -> None:
-    """Embeds claims. The worker calls it for each batch, before it shortlists for any of them."""
-    embedder = providers.configured("EMBEDDER")
-    texts = {cards.place_of(h): body.statement for h in claims if (body := snapshot.body(h.id))}
-    if embedder and texts:
-        packed = [_pack(embedder.name, vector) for vector in embedder.embed(list(texts.values()))]
-        vectors.save(snapshot.store, dict(zip(texts, packed, strict=True)))
+    """Embeds a batch of claims, and some of those that were reconciled without this model."""
+    if not claims:
+        return
+    saved = _embed_claims(snapshot, claims)
+    done = _embedded_through(snapshot)
+    up_to_date = not _unembedded(snapshot, done)
+    progress = _progress(max(done, *(claim.seq for claim in claims))) if up_to_date else b""
+    vectors.save(snapshot.store, saved, progress)
+    _memos.setdefault(snapshot, _Memo()).matrix = None
+    if not up_to_date:
+        try:
+            catch_up(snapshot)
+        except JournalUnavailable:
+            raise
+        except Exception as error:
+            # A fault with an old claim must not hold up the new ones.
+            logger.warning("Could not embed earlier claims (%s).", type(error).__name__)
+
+
+def catch_up(snapshot: Snapshot, after: int = 0) -> int:
+    """Embeds the next few claims that lack this model's vector. Returns the seq it has reached."""
+    done = max(after, _embedded_through(snapshot))
+    while done < snapshot.state.position:
+        claims = [h for h in snapshot.log(done, _ENTRIES_A_STEP) if h.kind == kinds.ASSERT]
+        done = min(done + _ENTRIES_A_STEP, snapshot.state.position)
+        saved = _embed_claims(snapshot, claims)
+        vectors.save(snapshot.store, saved, _progress(done))
+        if saved:
+            break
+    return done
 
 
 def nearest(
-    snapshot: Snapshot, text: str, count: int, newest: int | None = None
+    snapshot: Snapshot,
+    text: str,
+    count: int,
+    newest: int | None = None,
+    keep: Callable[[Card], bool] | None = None,
 ) -> dict[bytes, float]:
-    """The places of the closest claims up to seq `newest`, live or not, with their closeness."""
-    embedder = providers.configured("EMBEDDER")
-    query = _pack(embedder.name, embedder.embed([text])[0])
-    wanted = array("b", query[4:])
-    scored = [
-        (sum(a * b for a, b in zip(wanted, array("b", packed[4:]), strict=True)) / 127**2, place)
-        for place, packed in vectors.load(snapshot.store).items()
-        if packed[:4] == query[:4]
-        if newest is None or int.from_bytes(place[cards.SEQ], "big") <= newest
+    """The places of the closest claims up to seq `newest`, with their closeness.
+
+    Claims whose cards `keep` refuses take up no place, within 85 times `count` of them.
+    """
+    from belief_journal.reading import matrix
+
+    [packed] = _embed(snapshot, [text])
+    memo = _memos[snapshot]
+    memo.matrix = memo.matrix or matrix.current(snapshot.store, packed)
+    found: dict[bytes, float] = {}
+    for page in islice(memo.matrix.closest(packed, count, newest), _MOST_PAGES):
+        if keep is None:
+            return page
+        places = list(page)
+        for start in range(0, len(places), _CARDS_A_CALL):
+            listed = snapshot.store.command("HMGET", Key.cards, *places[start:][:_CARDS_A_CALL])
+            found |= {c[cards.PLACE]: page[c[cards.PLACE]] for c in listed if c and keep(c)}
+            if len(found) >= count:
+                return dict(islice(found.items(), count))
+    return found
+
+
+def for_sheet(snapshot: Snapshot, request: Request, count: int) -> dict[bytes, float]:
+    """The closest claims that a request could show, so that dead and hidden ones crowd none out."""
+    now = snapshot.store.now()
+    at = cards.sortable(now if request.as_of is None else request.as_of)
+    known = cards.sortable(now if request.known_at is None else request.known_at)
+    needs = [
+        (any, [cards.subject_term(subject) for subject in request.subjects]),
+        (any, [cards.type_term(name) for name in request.claim_types]),
+        *((all if r.match == "all" else any, [*map(cards.tag_term, r.tags)]) for r in request.gate),
     ]
-    return {place: score for score, place in sorted(scored, reverse=True)[:count] if score > 0}
+    wanted = [(fits, [*map(cards.needle, terms)]) for fits, terms in needs if terms]
+
+    def keep(card: Card) -> bool:
+        return not cards.is_spent(card, at, known) and all(
+            fits(cards.has(card, term) for term in terms) for fits, terms in wanted
+        )
+
+    return nearest(snapshot, request.query, count, keep=keep)
 
 
-def _pack(model: str, vector: Sequence[float]) -> bytes:
-    scale = 127 / (math.hypot(*vector) or 1)
-    tag = zlib.crc32(model.encode()).to_bytes(4, "big")
-    return tag + array("b", [round(value * scale) for value in vector]).tobytes()
+def _tag() -> bytes:
+    try:
+        from belief_journal.reading import matrix
+    except ModuleNotFoundError:
+        raise ImproperlyConfigured("An EMBEDDER needs numpy. Install it.") from None
+    embedder = providers.configured("EMBEDDER")
+    kind = type(embedder)
+    return matrix.tag_of(getattr(embedder, "name", None) or f"{kind.__module__}.{kind.__name__}")
+
+
+def _embed(snapshot: Snapshot, texts: Sequence[str]) -> list[bytes]:
+    tag = _tag()
+    from belief_journal.reading import matrix
+
+    packed = _memos.setdefault(snapshot, _Memo()).packed
+    if new := [text for text in dict.fromkeys(texts) if text not in packed]:
+        embedded = providers.configured("EMBEDDER").embed(new)
+        packed |= {text: matrix.pack(tag, row) for text, row in zip(new, embedded, strict=True)}
+    return [packed[text] for text in texts]
+
+
+def _embed_claims(snapshot: Snapshot, claims: Sequence[Head]) -> dict[bytes, bytes]:
+    snapshot.load_bodies(claim.id for claim in claims)
+    texts = {cards.place_of(h): body.statement for h in claims if (body := snapshot.body(h.id))}
+    return dict(zip(texts, _embed(snapshot, list(texts.values())), strict=True))
+
+
+def _progress(seq: int) -> bytes:
+    return _tag() + str(seq).encode()
+
+
+def _embedded_through(snapshot: Snapshot) -> int:
+    """Every claim up to this seq has a vector from the configured model."""
+    tag, stored = _tag(), vectors.through(snapshot.store)
+    return max(int(stored[len(tag) :]) if stored.startswith(tag) else 0, snapshot.state.floor)
+
+
+def _unembedded(snapshot: Snapshot, done: int) -> bool:
+    """Whether the reconciler may have passed a claim after that seq."""
+    gap = snapshot.state.cursor - done
+    return gap > _ENTRIES_A_STEP or (
+        gap > 0 and any(head.kind == kinds.ASSERT for head in snapshot.log(done, gap))
+    )

@@ -91,7 +91,8 @@ class Table:
         self.mutual = {name for name in rows if any(row.mutual for row in rows[name])}
         self.wordings: dict[str, list[str]] = defaultdict(list)
         self._nouns: dict[Keys, list[Attribute]] = defaultdict(list)
-        for name, row in ((name, row) for name in rows for row in rows[name]):
+        listed = [(name, row) for name in rows for row in rows[name]]
+        for name, row in listed:
             self.wordings[name] += (*row.nouns, *row.verbs, *row.changes, *row.ends, *row.converses)
             for noun in row.nouns:
                 self._nouns[tuple(t.key for t in tokenize(noun))].append(Attribute(name, row))

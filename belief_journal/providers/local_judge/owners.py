@@ -63,7 +63,7 @@ def owner_keys(tokens: Sequence[Token]) -> Keys:
     return tuple(
         t.key
         for t in tokens
-        if t.key != "'s" and (t.word not in ARTICLES or t.capital and not t.first)
+        if t.key != "'s" and (t.word not in ARTICLES or (t.capital and not t.first))
     )
 
 

@@ -24,7 +24,8 @@ _NOT_PRACTISING = word_set("former ex retired aspiring amateur trained good bad 
 _LONGEST_WORDS = 3
 
 SORTS = word_set(
-    "any name person organisation place street room time number ordinal amount money literal word kind"
+    "any name person organisation place street room time number ordinal amount money literal "
+    "word kind"
 ) | {kind for kind in known.MEMBERS if "/" not in kind}
 
 
