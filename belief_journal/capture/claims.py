@@ -8,8 +8,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from belief_journal.capture.context import MAX_TURN_TEXT
-from belief_journal.capture.resolution import NEVER_RECORD, checked_context
+from belief_journal.capture.context import MAX_TURN_TEXT, turn_of
+from belief_journal.capture.resolution import NEVER_RECORD
 from belief_journal.capture.screening import screened
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
@@ -83,7 +83,7 @@ def take_in(
     sentences = generate_candidates(name, said)
     if len(sentences) > fields.MAX_BATCH:
         raise LimitExceeded("text", f"a turn holds at most {fields.MAX_BATCH:,} sentences.")
-    turn, broken = screened(name, said, checked_context(context))
+    turn, broken = screened(turn_of(name, said, context))
     refused = {
         c: _skipped(c, NEVER_RECORD if c.start in broken else "too_long", broken.get(c.start))
         for c in sentences

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from belief_journal.core.sentences import sentence_spans
 from belief_journal.core.spans import to_datetime
-from belief_journal.core.turns import WindowTurn
+from belief_journal.core.turns import Turn, WindowTurn
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.instants import Instant, read_instant
 from belief_journal.store.server import server
@@ -72,6 +72,23 @@ class TurnContext:
             kept.append(turn)
             room -= len(turn.text)
         return tuple(reversed(kept)), len(kept) < len(self.window)
+
+
+def turn_of(turn_id: str, text: str, context: object) -> Turn:
+    """The turn under its header, with the window bounded."""
+    context = TurnContext.now() if context is None else context
+    if not isinstance(context, TurnContext):
+        raise InvalidEntry("context", f"must be a TurnContext, not {type(context).__name__}.")
+    window, truncated = context.bounded_window()
+    return Turn(
+        turn_id=turn_id,
+        text=text,
+        captured_at=context.captured_at,
+        speaker=context.speaker,
+        timezone=context.timezone,
+        window=window,
+        window_truncated=truncated,
+    )
 
 
 def _last_sentences(text: str, room: int) -> str:

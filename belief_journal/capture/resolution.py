@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from belief_journal import conf, providers
-from belief_journal.capture.context import MAX_TURN_TEXT, TurnContext
+from belief_journal.capture.context import MAX_TURN_TEXT, TurnContext, turn_of
 from belief_journal.capture.screening import screened
 from belief_journal.core.turns import (
     Candidate,
@@ -63,16 +63,10 @@ def resolve_references(
         or text[candidate.start : candidate.end] != candidate.text
     ):
         raise InvalidEntry("candidate", "must be one that generate_candidates found in turn_text.")
-    turn, _ = screened(candidate.turn_id, text, checked_context(context))
+    turn, _ = screened(turn_of(candidate.turn_id, text, context))
     if turn.text[candidate.start : candidate.end] != candidate.text:
         return _degraded(turn, candidate, Interpretation(statement="", skip=NEVER_RECORD))
     return resolutions(turn, [candidate], ask(active_resolver(), turn, [candidate]))[0]
-
-
-def checked_context(context: object) -> TurnContext:
-    if context is not None and not isinstance(context, TurnContext):
-        raise InvalidEntry("context", f"must be a TurnContext, not {type(context).__name__}.")
-    return context or TurnContext.now()
 
 
 def ask(

@@ -2,38 +2,26 @@
 
 from __future__ import annotations
 
-from belief_journal.capture.context import TurnContext
+from msgspec.structs import replace
+
 from belief_journal.core.sentences import sentence_spans
-from belief_journal.core.turns import Turn, WindowTurn
+from belief_journal.core.turns import Turn
 from belief_journal.writing import fields
 
 _LEAD_IN = 120
 
 
-def screened(turn_id: str, text: str, context: TurnContext) -> tuple[Turn, dict[int, str]]:
+def screened(turn: Turn) -> tuple[Turn, dict[int, str]]:
     """The turn with its secret sentences blanked out, and their rules by where they start.
 
     Blanking keeps every other sentence at its offsets.
     """
-    bounded, truncated = context.bounded_window()
     window, previous = [], ""
-    for earlier in bounded:
-        clean, broken = _without_secrets(earlier.text, previous)
-        window.append(
-            WindowTurn(earlier.turn_id, earlier.speaker, clean.strip()) if broken else earlier
-        )
-        previous = clean
-    clean, broken = _without_secrets(text, previous)
-    turn = Turn(
-        turn_id=turn_id,
-        text=clean,
-        captured_at=context.captured_at,
-        speaker=context.speaker,
-        timezone=context.timezone,
-        window=tuple(window),
-        window_truncated=truncated,
-    )
-    return turn, broken
+    for earlier in turn.window:
+        previous, broken = _without_secrets(earlier.text, previous)
+        window.append(replace(earlier, text=previous.strip()) if broken else earlier)
+    clean, broken = _without_secrets(turn.text, previous)
+    return replace(turn, text=clean, window=tuple(window)), broken
 
 
 def _without_secrets(text: str, previous_turn: str) -> tuple[str, dict[int, str]]:
@@ -53,8 +41,7 @@ def _without_secrets(text: str, previous_turn: str) -> tuple[str, dict[int, str]
             position = end
         before = sentence[-_LEAD_IN:]
     clean = "".join([*pieces, text[position:]])
-    if rule := broken_rule(
-        clean
-    ):  # It spans several sentences, and none can be told from the rest.
+    # A secret that spans several sentences cannot be told from the rest.
+    if rule := broken_rule(clean):
         return " " * len(text), {start: broken.get(start, rule) for start, _ in spans}
     return clean, broken

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,19 +14,21 @@ import regex
 
 from belief_journal.capture.claims import Intake, claim_items
 from belief_journal.capture.resolution import active_resolver, ask, is_remote, resolutions
+from belief_journal.capture.screening import screened
 from belief_journal.core import kinds
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import to_micros
 from belief_journal.core.stored import Body, Head
 from belief_journal.core.text import normalize
 from belief_journal.core.turns import Resolution
-from belief_journal.exceptions import InvalidEntry, NeverRecordError
+from belief_journal.exceptions import NeverRecordError
 from belief_journal.providers.local_resolver import LocalResolver
 from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store, run_step
 from belief_journal.store.keys import Key
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing import fields
+
+logger = logging.getLogger("belief_journal")
 
 PATIENCE_SECONDS = 15 * 60
 """How long a turn waits for a resolver that is down, before it is stored as it was said."""
@@ -41,8 +44,13 @@ class _Waiting(NamedTuple):
     @property
     def intake(self) -> Intake | None:
         """None once an erasure has emptied it."""
-        detail = self.body.detail if self.body else b""
-        return msgspec.json.decode(detail, type=Intake) if detail else None
+        if not (self.body and self.body.detail):
+            return None
+        intake = msgspec.json.decode(self.body.detail, type=Intake)
+        # The never-record rules may have changed while it waited.
+        turn, _ = screened(intake.turn)
+        kept = tuple(c for c in intake.candidates if turn.text[c.start : c.end] == c.text)
+        return msgspec.structs.replace(intake, turn=turn, candidates=kept)
 
 
 class _Order:
@@ -163,13 +171,14 @@ def _load(store: Store, ids: Sequence[bytes]) -> Iterator[_Waiting]:
 def _claims(
     store: Store, intake: Intake, resolved: Sequence[Resolution], *, audited: bool
 ) -> list[Item]:
-    # The rules may have changed while it waited, and a turn that cannot be written must not
-    # hold up those behind it.
-    allowed = [r for r in resolved if not fields.firewall().broken_rule(r.verbatim)]
-    with suppress(InvalidEntry, NeverRecordError):
-        ids = islice(intake.ids(), 1, None)
-        return claim_items(intake, allowed, ids, store.now(), audited=audited)
-    return []
+    try:
+        return claim_items(
+            intake, resolved, islice(intake.ids(), 1, None), store.now(), audited=audited
+        )
+    except NeverRecordError as error:
+        # It must not hold up the turns behind it.
+        logger.warning("A waiting turn of journal %r was dropped. %s", store.agent_id, error)
+        return []
 
 
 def _replace(

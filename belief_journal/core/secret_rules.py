@@ -41,21 +41,20 @@ _ACCESS_TOKEN = r"""(?<![\w-])(?:
   | (?i:bearer|authorization["']?:\ ?["']?(?:basic|token))\ (?=[\w.~+/-]{0,40}[\d=])[\w.~+/=-]{12}
 )"""
 
-# What joins a label to its value: "for the staging box is", "was changed to", ": ", "? It's".
+# What joins a label to its value: "for the staging box is", "was changed to", ": ".
 _IS = r"""(?:\ (?:for|to|on|of|at|in)(?:\ [\w.@'/-]{1,40}+){1,4}?)?(?:
     ["']?\ {0,3}(?:=>|:=|[:=]|-\ )
   | (?:'s|\ is|\ was|\ will\ be|\ has\ been)(?:\ (?:now|still|just|actually))?
     (?:\ (?:changed|set|reset)\ to)?(?:\ ?:|(?=\s))
-  | [.,?!]\s{1,3}it(?:'s|\ is)(?=\s)
 )\s{0,8}+"""
 _PASSWORD_LABEL = r"(?:pass(?:word|wd|phrase|code|\ phrase)|(?<![a-z])(?:pwd|pw)|(?<=_)pass)"
 _PASSWORD = rf"""(?:
     {_PASSWORD_LABEL}{_IS}
-  | \b(?:set|reset|changed?|updated?)\ (?:\w{{1,20}}\ ){{0,3}}{_PASSWORD_LABEL}\ to\ 
-  | (?P<loose>{_PASSWORD_LABEL}\??\s)
+  | \b(?:set|reset|changed?|updated?)\ (?:\w{{1,20}}\ ){{0,3}}{_PASSWORD_LABEL}\ to\s
+  | (?P<loose>{_PASSWORD_LABEL}(?:[.,?!]\s{{1,3}}it(?:'s|\ is)|\?)?\s)
 )(?=(?P<value>\S{{1,80}})(?:\ (?P<next>\w{{1,20}}))?)
-| (?<!\S)(?P<before>\S{{4,80}}+)\ (?:is|as)\ (?:my|our|the|his|her)\ (?:\w{{1,20}}\ )?password\b
-"""  # noqa: W291
+| (?<!\S)(?P<before>\S{{4,80}}+)(?=\ (?:is|as)\ (?:my|our|the)\ (?:\w{{1,20}}\ )?password\b)
+"""
 _LABELLED_KEY = rf"""
     (?:(?:api|access|secret|private|signing|encryption|account|licen[cs]e|master)[\ _-]?key
       | (?<!page.)(?<!next.)(?<!page)token | secret)
@@ -205,6 +204,6 @@ RULES = {
         _is_iban,
     ),
     "random_token": Rule(
-        _TOKEN_RUN, _exact(r"(?<![\w+/.-])(?<![?&]\w=)(?!//)[A-Za-z0-9+/]{40,200}"), _is_random
+        _TOKEN_RUN, _exact(r"(?<![\w+/.-])(?!\d{0,5}/)[A-Za-z0-9+/]{40,200}"), _is_random
     ),
 }

@@ -18,6 +18,8 @@ _BREAK = re.compile(
     rf"(?P<block>{_BLOCK})|(?:\A|\n)[ \t]{{0,8}}{_BULLET}|\n(?![ \t]{{0,8}}[a-z])(?<![:=,]\n)",
     re.DOTALL,
 )
+# The splitter takes these for "Maine", "article", "number" and the like.
+_NOT_AN_ABBREVIATION = re.compile(r"\b(?:me|art|no|ok|OK|ill|fed|miss|May|btw)\. +(?=[A-Z])")
 
 
 def generate_candidates(turn_id: str, text: str) -> list[Candidate]:
@@ -55,9 +57,14 @@ def _untrimmed(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _within(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    starts = [
-        start + found["start_index"] for found in get_sentence_boundaries("en", text[start:end])
+    line = text[start:end]
+    found = {boundary["start_index"] for boundary in get_sentence_boundaries("en", line)}
+    found.update(match.end() for match in _NOT_AN_ABBREVIATION.finditer(line))
+    edges = [
+        at
+        for at, until in pairwise([*sorted(found), len(line)])
+        # A split inside a token ("hunter!Two") could leave half a secret on the other side.
+        if at and not re.fullmatch(r"[!-~]{2}", line[at - 1 : at + 1])
+        if any(map(str.isalpha, line[at:until]))
     ]
-    # A stop inside a token ("hunter!Two") ends nothing, and a split there would hide half a secret.
-    kept = [at for at in starts[1:] if not re.fullmatch(r"[!-~]{2}", text[at - 1 : at + 1])]
-    return pairwise([start, *kept, end])
+    return pairwise([start, *(start + at for at in edges), end])

@@ -171,10 +171,17 @@ def _year_alone(match: re.Match[str], source: Source) -> Reading | None:
     return Reading((date(int(match["year"]), 1, 1),), "year", absolute=True)
 
 
-@forms(rf"the (?P<day>{ORDINAL}|[0-3]?\d\b)(?![/.:-]\d)", rf"(?P<day>(?=\d){ORDINAL})")
+@forms(rf"(?P<the>the )?{_D}\b(?![/.:-]\d)")
 def _day_of_month(match: re.Match[str], source: Source) -> Reading | None:
-    cued = source.follows(match.start(), rf"{_CUES}|{_MOVES}|{WEEKDAY}[.,]?")
-    if not (cued or (match[0].startswith("the") and re.search(r"\d\D", match["day"]))):
+    ordinal, figures = re.fullmatch(ORDINAL, match["day"]), match["day"][0].isdigit()
+    cued = source.follows(match.start(), f"{_CUES}|{_MOVES}")
+    if source.follows(match.start(), rf"{WEEKDAY}[.,]?"):
+        sure = match["the"] or ordinal or number(match["day"]) > 12  # "Friday 5" may be an hour.
+    elif match["the"]:
+        sure = (ordinal and figures) or (cued and (ordinal or figures))
+    else:
+        sure = cued and ordinal and figures
+    if not sure:
         return None
     if not source.closes(match.end()) or re.match(r" (of|to)\b", source.text[match.end() :][:4]):
         return None

@@ -28,6 +28,7 @@ from belief_journal.core.dates.vocabulary import (
     WEEKDAYS,
     WHICH,
     compiled,
+    direction,
     number,
 )
 
@@ -70,6 +71,8 @@ def _readings(source: Source, position: int, depth: int) -> Iterator[Reading]:
             period = _THE_PERIOD.match(source.text, match.end())
             if not inner and period and build in (_edge_of, _nth_of, _day_of):
                 inner = replace(_current(source, period["unit"]), end=period.end())
+            if depth and build is _weekday_before and inner and inner.absolute:
+                continue  # In "a week on Friday 2026-09-11", the gloss is the whole phrase's.
             with suppress(ValueError, OverflowError):
                 if inner and (found := build(match, inner, source)):
                     closed = "(" in match[0] and source.text.startswith(")", inner.end)
@@ -88,7 +91,9 @@ def _mapped(period: Reading, pick: Callable[[date], date]) -> Reading:
 def _on_weekday(inner: Reading, name: str) -> Reading:
     weekday = WEEKDAYS[name]
     if inner.grain in ("week", "weekend") or inner.names_a_week:
-        return _mapped(inner, lambda day: in_week(day, weekday))
+        found = _mapped(inner, lambda day: in_week(day, weekday))
+        # "The Monday two months from now" may be the one before that day or the one after.
+        return Reading() if inner.approximate and found.days < inner.days else found
     if agreeing := tuple(day for day in inner.days if day.weekday() == weekday):
         return replace(inner, days=agreeing)
     return replace(inner, assumption="the date is right, though it falls on another weekday")
@@ -163,6 +168,16 @@ def _day_of(match: re.Match[str], inner: Reading, source: Source) -> Reading | N
     return _day_number(number(match["day"]), inner)
 
 
+def _in_period(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+    """The period comes first, as in "next month on the 5th"."""
+    grain = UNITS[match["unit"]][1]
+    first = shift(first_day(source.today, grain), direction(match["which"]), grain)
+    if len(inner.days) < 2 or len({day.day for day in inner.days}) > 1:
+        return None
+    month = inner.days[0].month if grain == "year" else first.month
+    return replace(inner, days=(date(first.year, month, inner.days[0].day),))
+
+
 def _week_of(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
     if inner.grain != "day":
         return None
@@ -181,6 +196,8 @@ _BUILT_ON_ANOTHER = [
             r"(?P<way>from|after|before|prior to|ahead of) ",
             _distance_from,
         ),
+        (rf"(?P<duration>a (?:week|fortnight)) (?P<way>on) (?={WEEKDAY})", _distance_from),
+        (rf"(?P<which>{WHICH}) (?P<unit>month|year),? (?:on )?", _in_period),
         (rf"the (?P<weekday>{WEEKDAY}) (?P<way>before|after) ", _weekday_beside),
         (r"(?:the )?(?P<edge>end|start|beginning|middle) of ", _edge_of),
         (

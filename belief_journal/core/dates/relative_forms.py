@@ -11,6 +11,7 @@ from belief_journal.core.dates.reading import Forms, Reading, Source
 from belief_journal.core.dates.vocabulary import (
     AMOUNT,
     DURATION,
+    ORDINAL,
     UNITS,
     WEEKDAY,
     WEEKDAYS,
@@ -113,7 +114,7 @@ def _weekday(match: re.Match[str], source: Source) -> Reading | None:
         # Nobody calls yesterday "last Wednesday".
         earlier = shift(behind, -1, "week")
         day, other = (earlier, behind) if (today - behind).days == 1 else (behind, earlier)
-        return _rather(day, than=other) if behind == this_week else Reading((day,))
+        return _rather(day, than=other) if behind == this_week else Reading((behind,))
     if which and (source.lean == "nearest" or this_week == today):
         return Reading((this_week,))
     if this_week == today:
@@ -144,7 +145,10 @@ def _names_a_weekday(match: re.Match[str], source: Source) -> bool:
 )
 def _period(match: re.Match[str], source: Source) -> Reading | None:
     which, grain = " ".join(match["which"].split()), UNITS[match["unit"]][1]
-    if which in ("the last", "the past", "the next") and grain != "weekend":
+    stretch = which in ("the last", "the past", "the next")
+    if (
+        stretch or source.follows(match.start(), "the|my|his|her|our|their")
+    ) and grain != "weekend":
         return None  # "Over the past year" is a stretch that ends today, not a calendar year.
     step = direction(which) * (2 if which.startswith(("after", "before")) else 1)
     current = first_day(source.today, grain)
@@ -158,6 +162,7 @@ def _period(match: re.Match[str], source: Source) -> Reading | None:
 
 
 @forms(
+    rf"(?:the )?{ORDINAL} {WEEKDAY}",
     r"the other (?:day|week|night)\b",
     r"(?:a while|some time|ages) (?:ago|back)\b",
     rf"(?<!\w\s)(?:many |some )?{any_of(UNITS)}s ago\b",

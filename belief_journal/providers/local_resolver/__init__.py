@@ -8,7 +8,7 @@ from belief_journal.core.sentences import sentence_spans
 from belief_journal.core.text import normalize
 from belief_journal.core.turns import Candidate, Interpretation, Turn
 from belief_journal.providers.local_resolver.antecedents import resolve_antecedents
-from belief_journal.providers.local_resolver.filing import file
+from belief_journal.providers.local_resolver.filing import Filing, file
 from belief_journal.providers.local_resolver.mentions import Said
 from belief_journal.providers.local_resolver.participants import addressee, resolve_participants
 from belief_journal.providers.local_resolver.selection import select
@@ -54,16 +54,16 @@ def _sentences(text: str, speaker: str | None, listener: str | None) -> dict[int
 def _interpret(candidate: Candidate, turn: Turn, earlier: list[Said]) -> Interpretation | None:
     if len(candidate.text) > _LONGEST_SENTENCE:
         return None  # A log or a table, not a sentence.
-    sentence = select(candidate.text)
-    if isinstance(sentence, str):
-        return Interpretation(statement=candidate.text, skip=sentence)
+    listener = addressee(turn)
+    sentence, skip = select(candidate.text, listener)
     rewrite = Rewrite(sentence)
-    current = Said(sentence, turn.speaker, addressee(turn))
     resolve_times(rewrite, turn.said_at)
+    if skip == "small_talk" and any(reference.day for reference in rewrite.references):
+        skip = None  # "The day after tomorrow" is an answer.
     resolve_participants(rewrite, turn)
+    current = Said(sentence, turn.speaker, listener)
     resolve_antecedents(rewrite, current, earlier[-_SENTENCES_IN_REACH:])
     statement = rewrite.statement()
     references = tuple(sorted(rewrite.references, key=lambda reference: reference.start))
-    return Interpretation(
-        statement=statement, references=references, **file(statement, references, turn)._asdict()
-    )
+    filing = Filing(()) if skip else file(statement, references, turn)
+    return Interpretation(statement=statement, skip=skip, references=references, **filing._asdict())

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from belief_journal.core.english import DETERMINERS, in_place_of, word_set
 from belief_journal.core.text import normalize
 from belief_journal.core.turns import ReferenceKind
 from belief_journal.providers.local_resolver import lexicon
 from belief_journal.providers.local_resolver.mentions import Mention, Said, noun_phrase_end
+from belief_journal.providers.local_resolver.participants import goes_by
 from belief_journal.providers.local_resolver.words import Rewrite, Sentence
 
 _PRONOUN, _DEFINITE = ReferenceKind.pronoun, ReferenceKind.definite_reference
@@ -45,9 +47,8 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 
 def _is_taking_part(name: str, said: Said) -> bool:
-    """Nobody is "she" to their face. "Mel" counts as "Melanie"."""
-    people = [normalize(person) for person in (said.speaker, said.listener) if person]
-    return any(person.startswith(normalize(name)) for person in people)
+    """Nobody is "she" to their face."""
+    return goes_by(said.speaker, name) or goes_by(said.listener, name)
 
 
 def _person(
@@ -116,12 +117,10 @@ def _topic(said: Said, *, plural: bool) -> str | None:
         partner = next((m for m in mentions if m.first == first.stop + 1 and m.person), None)
         if partner:
             return f"{first.name} and {partner.name}"
-    is_plural: Callable[[Mention], bool] = lambda m: bool(  # noqa: E731
-        m.head and m.head.endswith("s") and not m.head.endswith(("ss", "us"))
-    )
+    is_plural = bool(re.search(r"[^su]s$", first.head or ""))
     asked_about = sentence[0].low in ("when", "where", "how", "what") and first.first <= 2
     alone = all(m.first < first.stop for m in mentions) or sentence[first.stop].low == "is"
-    if (first.first == 0 or asked_about) and (alone or first.head) and is_plural(first) == plural:
+    if (first.first == 0 or asked_about) and (alone or first.head) and is_plural == plural:
         return None if first.person or first.head in _TOO_GENERAL else first.name
     return None
 
@@ -134,7 +133,9 @@ def _is_dummy(sentence: Sentence, place: int) -> bool:
     )
     weather = word_set("raining snowing rains snows rained snowed sunny")
     completed = word_set("to that how when if like while ages") & set(ahead[1:])
-    return bool(weather.intersection(ahead[:2]) or (is_said and completed))
+    gerund = any(word.endswith("ing") and word not in lexicon.PRAISE for word in ahead[2:4])
+    idiom = ahead[0] in ("up", "easy", "all")
+    return bool(idiom or weather.intersection(ahead[:2]) or (is_said and (completed or gerund)))
 
 
 def _definite(rewrite: Rewrite, place: int, earlier: Sequence[Said]) -> None:

@@ -26,7 +26,8 @@ from belief_journal.providers.local_resolver.mentions import names
 from belief_journal.providers.local_resolver.participants import addressee
 from belief_journal.providers.local_resolver.words import Sentence
 
-_LEAD_INS = ADVERBS - {"there", "here"} | {"and", "but", "so", ","}
+_LEAD_INS = ADVERBS - {"there", "here"} | {"and", "but", "so", "as", ","}
+_BEFORE_A_DATE = PREPOSITIONS | {"starting", "beginning", "effective"}
 _LONGEST_SUBJECT = 6
 _MOST_SUBJECTS = 12
 _RELATION = "|".join(sorted(lexicon.RELATIONS - word_set("cat dog pup puppy baby kid")))
@@ -93,8 +94,9 @@ def file(statement: str, references: Sequence[Reference], turn: Turn) -> Filing:
     named += [mention.name for mention in names(sentence) if mention.person]
     named += [c for r in references if r.kind is ReferenceKind.pronoun for c in r.candidates]
     subjects = [*(clause.subjects if clause else ()), *map(normalize, named)]
-    if not subjects and turn.speaker and not is_agent(turn.speaker):
-        subjects = [normalize(turn.speaker)]
+    about_a_name = named or (clause and any(names(sentence)))
+    if not about_a_name and turn.speaker and not is_agent(turn.speaker):
+        subjects.append(normalize(turn.speaker))
     return Filing(
         tuple(dict.fromkeys(s for s in subjects if len(s) < 100))[:_MOST_SUBJECTS], claim_type
     )
@@ -113,7 +115,7 @@ def _opening(sentence: Sentence, turn: Turn) -> int:
         if word.start in date_ends and not sentence.is_name(place):
             place = sum(w.start < date_ends[word.start] for w in sentence)
         elif word.low in _LEAD_INS or (
-            sentence[place + 1].start in date_ends and word.low in PREPOSITIONS | {"starting"}
+            sentence[place + 1].start in date_ends and word.low in _BEFORE_A_DATE
         ):
             place += 1
         elif word.low in PREPOSITIONS:
@@ -129,7 +131,8 @@ def _main_clause(sentence: Sentence, first: int, people: list[str]) -> _Clause |
     opener = sentence[first].low
     if opener in (lexicon.FUNCTION_WORDS - {"the", "will", "may"}) or not sentence[first].is_word:
         return None
-    if not sentence.is_name(first) and (opener in lexicon.PRAISE or sentence.is_verb(first)):
+    verbal = opener in lexicon.VERBS_S or opener.endswith("ing") or sentence.is_verb(first)
+    if not sentence.is_name(first) and (verbal or opener in lexicon.PRAISE or opener.isdigit()):
         return None
     for place in range(first + 1, first + _LONGEST_SUBJECT + 1):
         verb, last = sentence.past_adverbs(place), sentence[place - 1]

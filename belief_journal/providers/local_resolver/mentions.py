@@ -19,6 +19,7 @@ _GOING = word_set(
     """move moves moved moving go goes went going fly flew flying trip travel switched relocated
     back is are am was come comes came work works worked working"""
 )
+_PLACES = word_set("city company country employer hometown state town village")
 _LONGEST_PHRASE = 4
 
 
@@ -86,11 +87,14 @@ def noun_phrase_end(sentence: Sentence, first: int) -> int:
         if place > first:
             acts = word.low in lexicon.VERBS_S and sentence[place + 1].is_word
             acts = acts and sentence[place + 1].low not in lexicon.AUXILIARIES | {"and", "or"}
+            acts = acts or word.low in lexicon.LIKING | lexicon.WANTING - {"plan", "dream"}
             trails = word.low.endswith("ing") and sentence[place - 1].low in lexicon.RELATIONS
             if acts or trails or lexicon.is_past(word.low) or lexicon.is_adverb(word.low):
                 break
-            if sentence[place - 1].low in lexicon.RELATIONS and word.text.istitle():
-                break
+            apposed = sentence[place - 1].low in lexicon.RELATIONS
+            relative = sentence[place - 1].text.islower() and sentence.is_verb(place + 1)
+            if word.text.istitle() and (apposed or relative):
+                break  # "My sister Ada", or "the meeting Ada mentioned".
         place += 1
         if word.clitic:
             break
@@ -124,6 +128,10 @@ def _is_person(sentence: Sentence, first: int, stop: int) -> bool:
     written = sentence.between(first, stop)
     if (written.isupper() and len(written) > 2) or any(map(str.isdigit, written)):
         return False
+    if before == "," and (
+        earlier.low in _PLACES or (earlier.text.istitle() and sentence[first - 3].low == "in")
+    ):
+        return False  # "My home town, Lima", or "in Lima, Peru".
     if before in ("to", "from", "for") and (earlier.low in _GOING or earlier.clitic):
         return False
     return before not in _BEFORE_A_THING and before not in DETERMINERS - {"that"}

@@ -20,6 +20,7 @@ from belief_journal.providers.local_resolver.words import Rewrite, Sentence, Wor
 _I = word_set("i me my mine myself im")
 _YOU = word_set("you your yours yourself")
 _WE = {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves"}
+_OTHERS = lexicon.RELATIONS | word_set("he him she her they them their we us kids friends parents")
 _CLITICS = {"m": " is", "re": " is", "ve": " has", "ll": " will", "d": " would", "": ""}
 _PLURAL_CLITICS = _CLITICS | {"re": " are", "ve": " have"}
 _TAKES_A_CLAUSE = lexicon.REPORTING - {"tell"} | word_set(
@@ -37,29 +38,50 @@ def addressee(turn: Turn) -> str | None:
     return "user" if is_agent(own) else "agent" if own == "user" else None
 
 
+def goes_by(person: str | None, name: str) -> bool:
+    """Whether a name can be the person's, as "Mel" is Melanie's."""
+    full, short = normalize(person or ""), normalize(name)
+    return bool(short) and (full == short or (len(short) > 2 and full.startswith(short)))
+
+
 def resolve_participants(rewrite: Rewrite, turn: Turn) -> None:
-    sentence, listener, group_named = rewrite.sentence, addressee(turn), False
+    sentence, listener = rewrite.sentence, addressee(turn)
+    named: set[str] = set()
     for place, word in enumerate(sentence):
         if word.quoted or _is_another_word(sentence, place):
             continue
-        span = (word.start, word.end)
-        if word.low in _I or word.low in _YOU:
-            person = turn.speaker if word.low in _I else listener
-            rewrite.refer(ReferenceKind.pronoun, span, person and name_of(person))
-            if person:
-                _name_one(rewrite, place, name_of(person))
-        elif word.low in _WE and not turn.speaker:
-            rewrite.refer(ReferenceKind.pronoun, span)
-        elif word.low in _WE and turn.speaker:
-            group = f"{name_of(turn.speaker)} and others"
-            assumption = f"assumed {word.text!r} is the speaker with others who are not named"
-            rewrite.refer(ReferenceKind.pronoun, span, group, assumption)
-            if group_named or word.low == "ourselves":
-                name = _WE[word.low]
-            else:
-                group_named = word.low in ("we", "us")
-                name = group if group_named else f"{name_of(turn.speaker)}'s"
-            rewrite.replace(word.start, word.full_end, name + _PLURAL_CLITICS.get(word.clitic, ""))
+        person = listener if word.low in _YOU else turn.speaker
+        if word.low in _WE:
+            _name_group(rewrite, word, person, named)
+        elif word.low in _I or word.low in _YOU:
+            several = word.low == "you" and sentence[place + 1].low in ("both", "guys", "two")
+            name = name_of(person) if person and not several else None
+            rewrite.refer(ReferenceKind.pronoun, (word.start, word.end), name)
+            if name and word.low in ("my", "your") and named == {name} and _is_alone(sentence):
+                rewrite.replace(word.start, word.end, "their")
+            elif name:
+                _name_one(rewrite, place, name)
+                named.add(name)
+
+
+def _is_alone(sentence: Sentence) -> bool:
+    """Whether "their" could mean nobody but the one participant whom the sentence names."""
+    said = {word.low for word in sentence}
+    others = said & _OTHERS or (said & _I and said & _YOU)
+    return not others and not any(map(sentence.is_name, range(len(sentence))))
+
+
+def _name_group(rewrite: Rewrite, word: Word, speaker: str | None, named: set[str]) -> None:
+    group = speaker and f"{name_of(speaker)} and others"
+    assumption = f"assumed {word.text!r} is the speaker with others who are not named"
+    rewrite.refer(ReferenceKind.pronoun, (word.start, word.end), group, assumption)
+    if not speaker or not group or (word.low == "ourselves" and group not in named):
+        return
+    name = _WE[word.low]
+    if group not in named:
+        name = group if word.low in ("we", "us") else f"{name_of(speaker)}'s"
+    named.add(name)
+    rewrite.replace(word.start, word.full_end, name + _PLURAL_CLITICS.get(word.clitic, ""))
 
 
 def _is_another_word(sentence: Sentence, place: int) -> bool:
@@ -113,7 +135,8 @@ def _is_lone_subject(sentence: Sentence, place: int) -> bool:
     verb = sentence[sentence.past_adverbs(place + 1)].low
     opens_clause = not before.is_word or before.low in CONJUNCTIONS or before.low in _TAKES_A_CLAUSE
     finite = verb in lexicon.AUXILIARIES - {"be", "do", "have"} and before.low not in PREPOSITIONS
-    return opens_clause or finite or bool(word.clitic)
+    relative = verb in lexicon.VERBS and before.low in ("people", "one", "ones", "stuff", "way")
+    return opens_clause or relative or finite or bool(word.clitic)
 
 
 def _opens_a_pair(sentence: Sentence, place: int) -> bool:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 
-from belief_journal.core.english import DETERMINERS, word_set
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_resolver import lexicon
+from belief_journal.providers.local_resolver.participants import goes_by
 from belief_journal.providers.local_resolver.words import Sentence
 
 _QUESTION_WORDS = word_set("who what when where which why how whose")
 _GREETINGS = word_set("hi hello hey yo bye goodbye morning afternoon evening night later soon see")
 _THANKS = word_set("thanks thank thx ty cheers appreciate")
+_ASSENTING = word_set("agree see know understand")
+_REACTING = word_set("that what so such love loving glad great sounds looks congrats")
 _FIRST_PERSON = word_set("i me my we our")
 # "Remember that I'm vegan" asserts only its second half, even with a question mark.
 _FRAME = re.compile(
@@ -27,9 +30,15 @@ _ASKS_AFTER = re.compile(
 )
 
 
-def select(text: str) -> Sentence | str:
-    """The part of the sentence that makes a claim, or the reason why it makes none."""
+def select(text: str, listener: str | None) -> tuple[Sentence, str | None]:
+    """The part of the sentence that makes a claim, or the whole and why it makes none."""
     whole = Sentence(text)
+    found = _claim_in(whole, listener)
+    return (whole, found) if isinstance(found, str) else (found, None)
+
+
+def _claim_in(whole: Sentence, listener: str | None) -> Sentence | str:
+    text = whole.text
     if not any(word.is_word for word in whole):
         return "no_words"
     start, end = _past_preamble(whole), len(text)
@@ -42,12 +51,14 @@ def select(text: str) -> Sentence | str:
         end = len(text.rstrip("?! "))
     elif asked:
         return "question"
-    part = _without_address(Sentence(text, start, max(start, end)))
+    part = _without_address(Sentence(text, start, max(start, end)), listener)
     if _is_inverted(part) or (asked and (part[0].low in _QUESTION_WORDS or len(part) < 2)):
         return "question"
-    if not _is_small_talk(part):
-        return part
     said = {word.low for word in whole}
+    if not (
+        _is_small_talk(part) or _is_reaction(part) or (said & _THANKS and part[0].low == "for")
+    ):
+        return part
     if asked:
         return "question"
     return "thanks" if said & _THANKS else "greeting" if said & _GREETINGS else "small_talk"
@@ -70,14 +81,24 @@ def _past_preamble(sentence: Sentence) -> int:
     return sentence[begins].start if begins < len(sentence) else sentence.end
 
 
-def _without_address(part: Sentence) -> Sentence:
-    """Drops the name from "That's great, Dana!", if nothing but small talk comes before it."""
+def _without_address(part: Sentence, listener: str | None) -> Sentence:
+    """Drops the name from "Dana, I moved" and "That's great, Dana!"."""
+    if part[1].text == "," and part[2].is_word and goes_by(listener, part[0].text):
+        part = Sentence(part.text, part[2].start, part.end)
     last = len(part) - (1 if part[len(part) - 1].is_word else 2)
     if part[last - 1].text == "," and part.is_name(last):
         shorter = Sentence(part.text, part.start, part[last - 1].start)
-        if _is_small_talk(shorter):
+        if goes_by(listener, part[last].text) or _is_small_talk(shorter):
             return shorter
     return part
+
+
+def _is_reaction(part: Sentence) -> bool:
+    """Praise for what the other side has just said or shown: "That bowl is gorgeous!"."""
+    said = {word.low for word in part}
+    specific = any(part.is_name(p) or part[p].text[:1].isdigit() for p in range(len(part)))
+    exclaimed = part.text.rstrip().endswith("!") and not specific and not said & _FIRST_PERSON
+    return exclaimed and part[0].low in _REACTING and bool(said & (lexicon.PRAISE | {"love"}))
 
 
 def _is_inverted(part: Sentence) -> bool:
@@ -103,12 +124,5 @@ def _is_small_talk(part: Sentence) -> bool:
     about_this = {"you", "your", "it", "that", "this"}.intersection(words)
     if part.is_name(0):
         return False
-    return (
-        not own
-        or bool(about_this)
-        or (
-            len(words) <= 3
-            and not DETERMINERS.intersection(words)
-            and words[-1] in lexicon.PRAISE | {"agree", "see", "know", "understand"}
-        )
-    )
+    curt = len(words) <= 3 and words[-1:] and words[-1] in lexicon.PRAISE | _ASSENTING
+    return not own or bool(about_this or curt)

@@ -26,6 +26,7 @@ _KNOWN = (
     | lexicon.SMALL_TALK
     | lexicon.COMMON_NOUNS
     | lexicon.RELATIONS
+    | {"last", "next", "long", "new"}
 )
 
 

@@ -1,0 +1,44 @@
+"""The scene that capture's tests share: Tuesday 1 September 2026, in Los Angeles."""
+
+from belief_journal.capture import TurnContext, WindowTurn, generate_candidates, resolve_references
+
+TUESDAY = "2026-09-01T10:00:00-07:00"
+DANA = "How's Dana settling in on Atlas?"
+REPORTS = "Priya sent the Atlas onboarding report and the Q3 status report."
+PASSWORD = "hunter" + "2!x"
+
+
+def context(*window, speaker="user", at=TUESDAY, timezone="America/Los_Angeles", other="agent"):
+    turns = [WindowTurn(f"w-{place}", other, text) for place, text in enumerate(window)]
+    return TurnContext(speaker=speaker, captured_at=at, timezone=timezone, window=turns)
+
+
+def resolve(text, *window, **header):
+    """The resolution of the text's last sentence."""
+    candidate = generate_candidates("t-41", text)[-1]
+    return resolve_references(candidate, text, context(*window, **header))
+
+
+def reference(surface, status="resolved", kind="pronoun", **fields):
+    blank = dict.fromkeys(("resolved_text", "day", "assumption", "question"))
+    blank |= {"temporal_role": "none", "candidates": []}
+    return {"kind": kind, "surface": surface, "status": status, **blank, **fields}
+
+
+def dated(surface, day, role):
+    return reference(surface, kind="relative_time", day=day, temporal_role=role)
+
+
+def result(statement, *references, sentence=1, **fields):
+    defaults = {"skip": None, "subjects": [], "claim_type": "trait", "topic": None}
+    return (
+        {"sentence": sentence, "statement": statement, "references": references} | defaults | fields
+    )
+
+
+def replying(*results):
+    return lambda data: {"results": results}
+
+
+def as_said(data):
+    return {"results": [result(s["text"], sentence=s["sentence"]) for s in data["sentences"]]}

@@ -1,0 +1,138 @@
+import re
+
+import pytest
+
+from belief_journal import NeverRecordError
+from belief_journal.core.firewall import Firewall
+from belief_journal.core.secret_rules import RULES
+
+RANDOM = "q7Zx" + "K2mP9vLr4TnB8wYc3HdF6jGs1AeU5oXi0RkN"
+CARD = "4111 " + "1111 1111 1111"
+SECRETS = {
+    "private_key": [
+        "-----BEGIN RSA " + "PRIVATE KEY-----",
+        "-----BEGIN " + "PRIVATE KEY-----\nMII",
+    ],
+    "api_key": [
+        "use sk-" + "ant-api03-" + RANDOM,
+        "sk-" + RANDOM,
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "ghp" + "_" + RANDOM[:36],
+        "xoxb" + "-1234567890-" + RANDOM[:12],
+        "sk_" + "live_" + RANDOM[:24],
+        "AIza" + RANDOM[:35],
+    ],
+    "access_token": [
+        "eyJ" + "hbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0." + RANDOM[:20],
+        "Authorization: Bearer " + RANDOM[:20],
+    ],
+    "url_password": ["postgres://app:" + "s3cret@db.example/main", "redis://:" + "s3cret@cache"],
+    "password": [
+        "my password is " + "hunter2",
+        "My Password is " + "swordfish.",
+        "the wifi password for the office is " + "correct horse battery staple",
+        "password: " + "letmein",
+        'DB_PASSWORD="' + 'abc"',
+        "I changed my password to " + "tulip",
+        "log in with password " + "Tr0ub4dor",
+        "hunter2" + " is my password",
+        "my pass\u200bword is " + "hunter2",
+        "ｐａｓｓｗｏｒｄ：" + "hunter2",
+        "my password’s " + "hunter2",
+        "my password is " + "only4me",
+    ],
+    "labelled_secret": ["api_key: " + "9f8e7d6c5b4a3210", "the client secret is " + RANDOM[:12]],
+    "recovery_phrase": ["my seed phrase is " + "apple " * 12],
+    "card_number": [
+        CARD,
+        f"pay with {CARD} 12/27",
+        f"I paid for the order with {CARD.replace(' ', '-')}.",
+        CARD.replace(" ", ""),
+        "3782 " + "822463 10005",
+    ],
+    "pin": ["my PIN is " + "4821", "cvv " + "123"],
+    "social_security_number": ["078-" + "05-1120", "SSN: " + "078051120"],
+    "iban": ["GB82 " + "WEST 1234 5698 7654 32"],
+    "random_token": ["here: " + RANDOM],
+}
+INNOCENT = [
+    "I forgot my password. It is annoying.",
+    "My password is too short, and the password is stored in the vault.",
+    "The password was changed yesterday",
+    "Her password is wrong",
+    "Dana's password manager is Bitwarden",
+    "The password policy is 12 characters",
+    "password: ********",
+    "password: True",
+    "The secret is patience, and the key is practice",
+    "The token expires tomorrow",
+    "The API key is stored in 1Password",
+    "the API key is ANTHROPIC_API_KEY",
+    "max_tokens: 4096",
+    "next_page_token: " + RANDOM[:16],
+    "Order 112-3456789-1234567 has tracking number 1Z999AA10123456784",
+    f"order number {CARD.replace(' ', '')}",
+    "1234 5678 9012 3456",
+    "Call +1 415-555-0132 or +49 30 123456789012",
+    "550e8400-e29b-41d4-a716-446655440000",
+    "41111111-1111-1111-a716-446655440000",
+    "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+    "sha256:" + "9f86d081884c7d659a2feaa0c55ad015" * 2,
+    "https://example.com:8080/docs/" + RANDOM,
+    "src/main/java/com/example/Service2/HttpClientFactoryBuilder",
+    "scikit-learn and task-management-for-large-teams",
+    "at 1756742400000000 microseconds",
+    "The PIN code is 560001",
+]
+
+
+@pytest.mark.parametrize(("rule", "text"), [(r, t) for r, texts in SECRETS.items() for t in texts])
+def test_a_secret_is_named_by_its_rule(rule, text):
+    assert Firewall(True).broken_rule(text) == rule
+    assert Firewall(False).broken_rule(text) is None
+
+
+def test_every_built_in_rule_is_shown():
+    assert SECRETS.keys() == RULES.keys()
+
+
+@pytest.mark.parametrize("text", INNOCENT)
+def test_innocent_text_passes(text):
+    assert Firewall(True).broken_rule(text) is None
+
+
+@pytest.mark.parametrize("rule", [r"EMP-\d+", re.compile(r"EMP-\d+"), lambda text: "EMP-" in text])
+def test_a_host_adds_and_removes_rules(rule):
+    firewall = Firewall({"staff_id": rule, "card_number": None})
+    found = [firewall.broken_rule(text) for text in ("EMP-7", CARD, SECRETS["pin"][0])]
+    assert found == ["staff_id", None, "pin"]
+
+
+@pytest.mark.parametrize("overrides", [{"cards": None}, {"mine": "("}, {"mine": 7}])
+def test_a_bad_rule_is_refused_by_name(overrides):
+    with pytest.raises(ValueError, match=next(iter(overrides))):
+        Firewall(overrides)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda journal, claim: journal.append(CARD),
+        lambda journal, claim: journal.append("Ada pays", verbatim=CARD),
+        lambda journal, claim: journal.append("Ada pays", subjects=[CARD]),
+        lambda journal, claim: journal.append("Ada pays", metadata={"a": [{"card": CARD}]}),
+        lambda journal, claim: journal.append("Ada pays", metadata={"password": "tulip"}),
+        lambda journal, claim: journal.append_many([{"statement": "Ok"}, {"statement": CARD}]),
+        lambda journal, claim: journal.supersede(claim.id, CARD),
+        lambda journal, claim: journal.retract(claim.id, reason=CARD),
+        lambda journal, claim: journal.beliefs.upsert("card", {"number": CARD}),
+        lambda journal, claim: journal.capture("Ada pays", metadata={"card": CARD}),
+    ],
+)
+def test_every_write_path_refuses_and_never_quotes(journal, write):
+    claim = journal.append("Ada likes tea")
+    with pytest.raises(NeverRecordError) as raised:
+        write(journal, claim)
+    assert raised.value.rule in str(raised.value)
+    assert "4111" not in str(raised.value)
+    assert journal.entries() == [claim]
