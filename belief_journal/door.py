@@ -183,11 +183,6 @@ class Door:
             raise InvalidEntry("target", f"{head.id} has been erased with its journal.")
         return head
 
-    def _restatements(self, draft: Draft, claim: Head) -> list[str]:
-        """The other members of a claim's class that this reader may see."""
-        others = [node.head for node in draft.fold.class_of(claim.id).members]
-        return [h.id for h in others if h.id != claim.id and can_see(self._gate, draft, h)]
-
     def _note(self, reason: object = None, by: object = None, metadata: object = None) -> Body:
         """The body of an annotation that is written through this door."""
         return Body(

@@ -20,6 +20,7 @@ from belief_journal.core.gate import admits
 from belief_journal.core.spans import to_datetime
 from belief_journal.core.stored import KEYED, Body, Head, unpack
 from belief_journal.door import Write, twin
+from belief_journal.exceptions import InvalidEntry
 from belief_journal.reconciliation import index
 from belief_journal.store import retries
 from belief_journal.store.journal import LeaseLost, expect_step, run_step
@@ -56,11 +57,11 @@ class Erasing(Capturing):
         self, entry_id: str, *, whole_class: bool = False, by: str | None = None
     ) -> ErasureReceipt:
         """Erases one entry, or with `whole_class` its restatements too. It cannot be undone."""
-        return self._erase(self.erasure_preview(entry_id=entry_id, whole_class=whole_class), by)
+        return self._erase(self._entry_and_class(entry_id, whole_class), by)
 
     def erase_key(self, key: str, *, by: str | None = None) -> ErasureReceipt:
         """Erases every version of a keyed belief."""
-        return self._erase(self.erasure_preview(key=key), by)
+        return self._erase(self.erasure_preview(key=clean_key(key)), by)
 
     def erase_subject(self, subject: str, *, by: str | None = None) -> ErasureReceipt:
         """Erases every claim that has this subject, whether it holds or not."""
@@ -102,30 +103,36 @@ class Erasing(Capturing):
         subject: str | None = None,
     ) -> list[str]:
         """The ids that erasing an entry, a key, a subject or (with none) everything would take."""
-        snapshot = Snapshot(self._store)
+        if [entry_id, key, subject].count(None) < 2:
+            raise InvalidEntry("entry_id", "give one of entry_id, key and subject, not several.")
         if entry_id is not None:
-            head = self._find(snapshot, "entry_id", entry_id)
-            ids = [head.id]
-            if fields.flag("whole_class", whole_class) and head.kind == kinds.ASSERT:
-                # Also those that were retracted, or that a closure set apart: they say it too.
-                ids = [node.head.id for node in Fold(snapshot).family(head.id)]
-        else:
-            term = cards.EVERYTHING
-            if key is not None:
-                term = cards.key_term(clean_key(key))
-            elif subject is not None:
-                term = cards.subject_term(fields.plain("subject", subject))
-            ids = [cards.id_of(card) for card in every(snapshot, {"e": [term]})]
-        if not self._gate or (len(ids) == 1 and entry_id):
-            return ids
-        snapshot.load_bodies(ids)
-        return [i for i in ids if admits(self._gate, snapshot.body(i))]
+            return self._entry_and_class(entry_id, whole_class)
+        snapshot, term = Snapshot(self._store), cards.EVERYTHING
+        if key is not None:
+            term = cards.key_term(clean_key(key))
+        elif subject is not None:
+            term = cards.subject_term(fields.plain("subject", subject))
+        return self._visible(snapshot, [cards.id_of(c) for c in every(snapshot, {"e": [term]})])
 
     aerase = twin(erase, uses_orm=True)
     aerase_key = twin(erase_key, uses_orm=True)
     aerase_subject = twin(erase_subject, uses_orm=True)
     aerase_all = twin(erase_all, uses_orm=True)
     aerasure_preview = twin(erasure_preview)
+
+    def _entry_and_class(self, entry_id: object, whole_class: object) -> list[str]:
+        snapshot = Snapshot(self._store)
+        head = self._find(snapshot, "entry_id", entry_id)
+        if not fields.flag("whole_class", whole_class) or head.kind != kinds.ASSERT:
+            return [head.id]
+        # Also those that were retracted, or that a closure set apart: they say it too.
+        return self._visible(snapshot, [node.head.id for node in Fold(snapshot).family(head.id)])
+
+    def _visible(self, snapshot: Snapshot, ids: list[str]) -> list[str]:
+        if not self._gate:
+            return ids
+        snapshot.load_bodies(ids)
+        return [i for i in ids if admits(self._gate, snapshot.body(i))]
 
     def _erase(self, ids: Sequence[str], by: object) -> ErasureReceipt:
         note, job = self._note(by=by), None

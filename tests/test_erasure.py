@@ -6,7 +6,14 @@ import time
 import pytest
 from django.db import connection
 
-from belief_journal import InvalidEntry, Journal, JournalUnavailable, TurnContext, Verdict
+from belief_journal import (
+    InvalidEntry,
+    Journal,
+    JournalError,
+    JournalUnavailable,
+    TurnContext,
+    Verdict,
+)
 from belief_journal.models import ClaimClass, ClaimMembership
 from belief_journal.store.journal import Store
 from tests.reading import believed, index_rows, only
@@ -89,6 +96,15 @@ def test_a_class_gets_a_new_representative_and_goes_when_it_is_empty(journal):
     assert (only(journal, query="rows").entry_id, only(journal).confirmations) == (second.id, 1)
     assert journal.erase(first.id, whole_class=True).entries == 2
     assert not any(index_rows().values())
+
+
+@pytest.mark.parametrize("method", ["erase", "erase_key", "erase_subject"])
+@pytest.mark.parametrize("nothing", [None, "", " "])
+def test_a_missing_argument_never_means_everything(journal, method, nothing):
+    journal.append("kept"), journal.beliefs.upsert("k", 1)
+    with pytest.raises(JournalError):
+        getattr(journal, method)(nothing)
+    assert len(believed(journal)) == 2
 
 
 def test_erasing_a_subject_leaves_the_others(journal):

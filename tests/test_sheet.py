@@ -111,6 +111,24 @@ def test_a_sheet_takes_two_round_trips_and_no_query_whatever_the_size(
     assert len(round_trips) == 2
 
 
+@pytest.mark.parametrize("ending", ["supersede", "retract", "erase", "expire"])
+def test_a_large_class_is_folded_once_and_never_served_dead(journal, clock, round_trips, ending):
+    members = fill(journal, ["Dana rows"] * 700, valid_to="2026-10-01")
+    journal.reconcile()
+    first = journal.sheet("rows")
+    round_trips.clear()
+    assert (journal.sheet("rows").serialize(), len(round_trips)) == (first.serialize(), 1)
+    journal.append("unrelated"), journal.confirm(members[5].id)
+    assert only(journal, query="rows").confirmations == 700
+    {
+        "supersede": lambda: journal.supersede(members[3].id, "other"),
+        "retract": lambda: journal.retract(members[3].id, whole_class=True),
+        "erase": lambda: journal.erase(members[3].id, whole_class=True),
+        "expire": lambda: clock.advance(days=60),
+    }[ending]()
+    assert ranked(journal, "rows") == []
+
+
 def test_the_metadata_counts_what_was_left_out(journal):
     gone, old, _ = fill(journal, ["gone", "old", "kept"])
     journal.retract(gone.id), journal.supersede(old.id, "new")

@@ -75,6 +75,10 @@ class Fold:
             self._nodes[entry_id] = Node(heads, self.source.erased_through) if heads else None
         return self._nodes[entry_id]
 
+    def consulted(self) -> frozenset[str]:
+        """The entries that the answers so far rest on."""
+        return frozenset(filter(None, self._nodes))
+
     def is_known(self, head: Head) -> bool:
         return head.recorded - head.lag <= self.known_at or head.kind == kinds.ERASE
 

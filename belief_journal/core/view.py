@@ -68,18 +68,18 @@ class View:
     def begun(self, folded: FoldedClass) -> list[Node]:
         return [node for node in folded.members if node.head.start <= self.at and self.sees(node)]
 
-    def weight(self, entry_id: str, decay: Decay, now: int) -> float | None:
-        """What decay leaves of a claim that holds."""
-        node = self.fold.node(entry_id)
-        if not decay or node is None:
-            return None
+    def evidence(self, entry_id: str) -> Evidence:
+        """What a decay policy weighs of a claim that holds."""
+        source = self.fold.source
         own = standing(self.begun(self.fold.class_of(entry_id)), self.at)
-        evidence = Evidence(
-            entry=to_entry(node.head, self.fold.source.body(entry_id)),
+        return Evidence(
+            entry=to_entry(source.heads(entry_id)[0], source.body(entry_id)),
             confirmations=own.confirmations,
             refreshed_at=to_datetime(own.refreshed),
         )
-        return weight_of(decay, evidence, to_datetime(now))
+
+    def weight(self, entry_id: str, decay: Decay, now: int) -> float | None:
+        return weight_of(decay, self.evidence(entry_id), to_datetime(now)) if decay else None
 
     def claim(self, folded: FoldedClass) -> Claim | None:
         chosen = self.representative(folded)
@@ -138,14 +138,16 @@ class View:
                     opposed.append(second if first is folded else first)
         opposed = [other for other in opposed if fold.holding(other, self.at, self.prefer)]
         losers = [
-            fold.node(edge.target)
+            node
             for edge in folded.edges
-            if edge.kind == kinds.SUPERSEDE and edge.rule != OUTVOTED
-            if fold.class_of(edge.other) is folded
+            if edge.kind == kinds.SUPERSEDE and fold.class_of(edge.other) is folded
+            for lost in [fold.class_of(edge.target)]
+            for node in lost.nodes
+            if any(closure.head.id == edge.id for closure in lost.closures.get(node.head.id, ()))
         ]
         return bool(opposed), Provenance(
             members=members,
-            supersedes=_ids(loser for loser in losers if loser and self.sees(loser)),
+            supersedes=_ids(filter(self.sees, losers)),
             disjunct_with=_ids(best[0] for best in map(self.representative, opposed) if best),
             contested_by=_ids(best[0] for best in contesting if best),
         )

@@ -11,14 +11,16 @@ from typing import NamedTuple
 from belief_journal import providers
 from belief_journal.core import cards
 from belief_journal.core.cards import Card
+from belief_journal.core.decay import weight_of
 from belief_journal.core.fold import Fold, Status
 from belief_journal.core.ranking import Scored, rank, rarities
 from belief_journal.core.sheet import Claim
-from belief_journal.core.spans import FOREVER
+from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.core.text import words
 from belief_journal.core.view import View
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading import similar
+from belief_journal.reading.memo import Memos
 from belief_journal.reading.request import Request
 from belief_journal.store import search
 from belief_journal.store.snapshot import Snapshot
@@ -86,6 +88,7 @@ class Selection:
             request.claim_types,
         )
         self.now = self.view.at if request.now is None else request.now
+        self._memos = Memos(snapshot, self.view)
         self._filters = [[cards.needle(t) for t in groups[name]] for name in "st" if name in groups]
         self._weights = rarities({word: pull.counts[word] for word in self._words}, pull.total)
         self._fill(pull, search.older(snapshot, groups, pull.frontier, few, min([now, *instants])))
@@ -170,7 +173,7 @@ class Selection:
         while position < len(ranked) and not self._is_full(ranked[position][0]):
             size = max(self.request.limit - len(self.picks), 1) * stride
             chunk = [(score, card, cards.id_of(card)) for score, card in ranked[position:][:size]]
-            self.snapshot.load([entry_id for _, _, entry_id in chunk])
+            self.snapshot.load([i for _, _, i in chunk if not self._memos.find(i)])
             self.counts["chain_reads"] += len(chunk)
             for score, card, entry_id in chunk:
                 if stride > 1 and self._is_full(score):
@@ -186,7 +189,12 @@ class Selection:
         return heapq.nlargest(limit, [pick.score for pick in self.picks])[-1] >= best_left
 
     def _offer(self, score: float, card: Card, entry_id: str) -> None:
-        view = self.view
+        view, decay = self.view, self.request.decay
+        if memo := self._memos.find(entry_id):
+            if memo.class_id not in self._classes:
+                weight = weight_of(decay, memo.evidence, to_datetime(self.now))
+                self._admit(memo.class_id, Pick(score, card, memo.claim, weight))
+            return
         node, folded = view.fold.node(entry_id), view.fold.class_of(entry_id)
         if node is None or node.erased or folded.id in self._classes:
             return
@@ -195,12 +203,16 @@ class Selection:
             status = view.fold.status(node, view.at, view.prefer)
             self.counts[_COUNTED_BY_STATUS.get(status, "validity_excluded")] += 1
             return
-        self._classes.add(folded.id)
-        weight = view.weight(claim.entry_id, self.request.decay, self.now)
-        if weight == 0:
+        self._memos.keep_if_large(folded, claim)
+        self._admit(
+            folded.id, Pick(score, card, claim, view.weight(claim.entry_id, decay, self.now))
+        )
+
+    def _admit(self, class_id: str, pick: Pick) -> None:
+        self._classes.add(class_id)
+        if pick.weight == 0:
             self.counts["decayed"] += 1
         else:
             self.counts["admitted"] += 1
-            self.picks.append(
-                Pick(score if weight is None else score * weight, card, claim, weight)
-            )
+            weighed = pick if pick.weight is None else pick._replace(score=pick.score * pick.weight)
+            self.picks.append(weighed)

@@ -97,7 +97,7 @@ class Reconciler:
             moved = run_step("HSET", Key.meta, "cursor", cursor, "frontier", frontier)
             draft.steps += [self.lease.step, moved]
             try:
-                draft.commit()
+                draft.commit(cursor=cursor)
             except AlreadyWritten:
                 pass  # Its reply was lost, and it was sent again.
             except Raced:

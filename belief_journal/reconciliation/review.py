@@ -17,7 +17,7 @@ from belief_journal.core.spans import FOREVER, end_of, to_datetime
 from belief_journal.core.stored import BLANK, OUTVOTED, REVIEWER, Body, Head, to_entry, unpack
 from belief_journal.core.view import View
 from belief_journal.door import Door, Write, link_effects, twin
-from belief_journal.exceptions import AlreadySettled, InvalidEntry
+from belief_journal.exceptions import AlreadySettled, EntryNotFound, InvalidEntry
 from belief_journal.store.keys import Key
 from belief_journal.store.snapshot import Snapshot, is_entry_id
 from belief_journal.writing import fields
@@ -163,7 +163,10 @@ class Reviewing(Door):
     ) -> None:
         first, second = sorted(dispute.sides, key=lambda side: side.members[-1].head.start)
         older, newer = first.members[-1].head, second.members[-1].head
-        beliefs = [unpack((draft.body(head.id) or BLANK).detail) for head in (older, newer)]
+        seen = [self._seen(draft.fold, side) for side in (first, second)]
+        if not all(seen):
+            raise EntryNotFound("disjunct_id", dispute.head.id)
+        beliefs = [unpack((draft.body(side[-1].head.id) or BLANK).detail) for side in seen]
         one_key = "key" in beliefs[0] and beliefs[0]["key"] == beliefs[1].get("key")
         at = dispute.overlap[0][0]
 
@@ -184,11 +187,11 @@ class Reviewing(Door):
         elif outcome == "same":
             draft.annotate(kinds.MERGE, newer, note, other=older.id, rule=_SETTLED, origin=REVIEWER)
         elif outcome == "neither":
-            for node in (*self._seen(draft.fold, first), *self._seen(draft.fold, second)):
+            for node in (*seen[0], *seen[1]):
                 draft.annotate(kinds.RETRACT, node.head, note, origin=REVIEWER)
         elif outcome == "correction":
             said = {"statement": statement, "valid_from": to_datetime(at), "by": note.by}
-            given, other = inherit(draft, newer, said), inherit(draft, older, said)
+            other, given = (inherit(draft, side[-1].head, said) for side in seen)
             for name in ("subjects", "tags"):
                 given[name] = [*other[name], *given[name]]
             if belief := next((b for b in reversed(beliefs) if "key" in b), None):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
+import hiredis
 import redis
 from django.conf import settings as django_settings
 from django.utils.module_loading import import_string
@@ -54,23 +55,44 @@ class Server:
         return self.now() // 1_000_000
 
     def command(self, *arguments: Any) -> Any:
-        """Runs a command that is safe to repeat. A broken connection gets one more try."""
-        try:
-            try:
-                return self.client.execute_command(*arguments)
-            except (redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError):
-                return self.client.execute_command(*arguments)
-        except _FAILURES as error:
-            raise _unavailable(error) from error
+        """Runs a command that is safe to repeat."""
+        return self._twice(self.client.execute_command, arguments)
 
     def run(self, script: Script, keys: Sequence[bytes], arguments: Sequence[Any]) -> Any:
+        """Every script is safe to repeat."""
         rest = (script.keys, *keys[: script.keys], self.clock() if self.clock else b"", *arguments)
+        send = self.client.execute_command if self.settings.REDIS_CLUSTER else self._send
         try:
-            return self.command("EVALSHA", script.sha, *rest)
+            return self._twice(send, ("EVALSHA", script.sha, *rest))
         except JournalUnavailable as error:
             if not isinstance(error.__cause__, NoScriptError):
                 raise
-        return self.command("EVAL", script.source, *rest)
+        return self._twice(send, ("EVAL", script.source, *rest))
+
+    def _twice(self, send: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+        """A broken connection gets one more try."""
+        try:
+            try:
+                return send(*arguments)
+            except (redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError):
+                return send(*arguments)
+        except _FAILURES as error:
+            raise _unavailable(error) from error
+
+    def _send(self, *arguments: Any) -> Any:
+        """`execute_command` without its Python loop over the arguments, a third of an append."""
+        pool = self.client.connection_pool
+        connection = pool.get_connection()
+        try:
+            connection.send_packed_command([hiredis.pack_command(arguments)])
+            return connection.read_response()
+        except BaseException as error:
+            # A reply that was not read would be taken for the answer to the next command.
+            if not isinstance(error, NoScriptError):
+                connection.disconnect()
+            raise
+        finally:
+            pool.release(connection)
 
     def await_replicas(self, key: bytes) -> None:
         """Returns once `WAIT_FOR_REPLICAS` replicas hold all that was written to a key's server."""

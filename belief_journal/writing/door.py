@@ -10,6 +10,7 @@ import msgspec
 
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
+from belief_journal.core.gate import can_see
 from belief_journal.core.stored import BLANK, Head, unpack
 from belief_journal.door import Door, Write, link_effects, twin
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
@@ -130,10 +131,11 @@ class Writing(Door):
                 raise InvalidEntry("target", f"an entry of kind {head.kind} cannot be undone.")
             others = unpack((draft.body(head.id) or BLANK).detail).get("effects", [])
             if whole_class and head.kind == kinds.ASSERT:
-                others = self._restatements(draft, head)
+                others = [node.head.id for node in draft.fold.class_of(head.id).members]
             draft.snapshot.load(others)
-            for entry in (head, *(draft.heads(other)[0] for other in others)):
-                draft.annotate(kinds.RETRACT, entry, note)
+            for entry in (head, *(draft.heads(other)[0] for other in others if other != head.id)):
+                if can_see(self._gate, draft, entry):
+                    draft.annotate(kinds.RETRACT, entry, note)
             link_effects(draft)
 
         write = Write(self, idempotency_key, kinds.RETRACT, target, whole_class, note)

@@ -85,8 +85,11 @@ class Draft:
         fields |= {"other": winner.head.id, "start": winner.head.start, "timing": winner.timing}
         return self.annotate(kinds.SUPERSEDE, loser, body, **fields)
 
-    def commit(self, *, when_full: bool = False) -> list[Head]:
-        """Raises `Raced` if the draft must be made again from a new snapshot."""
+    def commit(self, *, when_full: bool = False, cursor: int | None = None) -> list[Head]:
+        """Raises `Raced` if the draft must be made again from a new snapshot.
+
+        The reconciler gives its `cursor`, which then passes these entries if none needs it.
+        """
         derived = [*self._index_steps(), *self._version_steps()]
         state = self.snapshot.state
         guards = [
@@ -96,6 +99,8 @@ class Draft:
         if state.position:
             guards.append(expect_step(Key.meta, "epoch", state.epoch))
         steps = [*guards, *derived, *self.steps]
+        if cursor is not None and all(head.kind != kinds.REQUEUE for head, *_ in self.items):
+            steps.append(("caught up", cursor))
         heads = self.snapshot.store.write(self.items, steps, when_full=when_full)
         if not self.restoring:
             self._announce(heads)

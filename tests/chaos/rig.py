@@ -24,6 +24,7 @@ WRITERS = ("w0", "w1", "w2")
 
 class Rig:
     lease = 1.0
+    restarts = 0
 
     def __init__(self, folder, running):
         self.folder, self.given_up, self.corrupted = folder, [], []
@@ -65,12 +66,19 @@ class Rig:
                     relayed,
                 )
             )
-        workers = [
+        self.workers = [
             start(site.worker("--concurrency", "1", *["--beat"][: n == 0], name=f"worker{n}"))
             for n in range(4)
         ]
-        for worker in workers:
+        for worker in self.workers:
             await_worker(worker)
+
+    def supervise(self):
+        """Celery can exit when its broker dies. In production, a supervisor starts it again."""
+        for worker in self.workers:
+            if worker.child.poll() is not None:
+                self.restarts += 1
+                worker.start()
 
     def begin(self, round_name):
         self.round = round_name or getattr(self, "round", "")
@@ -105,6 +113,7 @@ def check(rig, agent_id):
     from tests.chaos.faults import within
 
     def recovered():
+        rig.supervise()
         status = journal_status(agent_id)
         idle = not status["backlog_entries"] and not status["waiting_for_judge"]
         return idle and status["indexed"] == status["entries"]
@@ -148,6 +157,7 @@ def main(folder, wanted):
             time.sleep(0.5)
             for name in draw.sample(list(FAULTS), len(FAULTS)):
                 injected[name] += bool(FAULTS[name](rig))
+                rig.supervise()
             rig.pause()
             writes += sum(check(rig, agent_id) for agent_id in rig.agent_ids())
             print(
@@ -155,7 +165,9 @@ def main(folder, wanted):
             )
             if injected.total() >= wanted and all(injected.values()):
                 break
-        print(json.dumps({"faults": injected, "writes": writes}, indent=1))
+        print(
+            json.dumps({"faults": injected, "writes": writes, "restarts": rig.restarts}, indent=1)
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Loaded by the workers: the first to reach a step with a trap file set sends itself that signal."""
+"""Loaded by the workers: the first to reach a step whose trap is set signals itself."""
 
 import os
 import signal

@@ -21,7 +21,9 @@ QUICK = settings(
 
 
 @pytest.fixture(autouse=True)
-def truthful_judge(configure):
+def truthful_judge(configure, monkeypatch):
+    # Small classes are remembered too, so that the model checks the memos.
+    monkeypatch.setattr("belief_journal.reading.memo._LARGE", 2)
     configure(JUDGE=JournalMachine.judge)
 
 

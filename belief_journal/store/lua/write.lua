@@ -128,6 +128,9 @@ for _, i in ipairs(steps) do
       call('HDEL', cards, place)
       call('HDEL', KEYS[tonumber(ARGV[i + 3])], place)
     end
+  elseif name == 'caught up' then
+    -- Nothing else has arrived, so the reconciler need not come back for its own entries.
+    if position == tonumber(a) then call('HSET', meta, 'cursor', seq) end
   elseif name == 'floor' then
     call('HSET', meta, 'floor', position)
   elseif name == 'run' then
