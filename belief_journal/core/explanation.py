@@ -36,6 +36,7 @@ RULES = {
     "branch": "they are for one key, but differ in subject or predicate",
     "new-version": "it is a later version of the key",
     "corrected": "a caller replaced it",
+    "answered": "its clarifying question was answered",
     "settled": "a reviewer decided so",
     "loser-absent": "the claim that it would have closed was already gone",
     "undecided": "some comparisons had no verdict",

@@ -93,7 +93,7 @@ def main() -> None:
             lines = ((*line, line[-1] / floor) for line in doors.measure(site))
             table("Every door", "door | operation | small, ms | large, ms | floors, large", lines)
         if "workers" in parts:
-            table("Through real workers", "case | result", workers.measure(site, redis))
+            table("Through real workers", "case | result", workers.measure(site))
         redis.client.config_set("slowlog-log-slower-than", 10_000)
         redis.client.config_set("slowlog-max-len", 100_000)
         redis.client.slowlog_reset()
@@ -107,9 +107,8 @@ def main() -> None:
         if {"growth", "shapes"} & set(parts):
             slow = [entry["duration"] / 1000 for entry in redis.client.slowlog_get(100_000)]
             calls = redis.client.info("commandstats")["cmdstat_evalsha"]["calls"]
-            print(
-                f"\n{len(slow)} of {calls:,} scripts took over 10 ms; the longest, {max(slow, default=0):.0f} ms."
-            )
+            print(f"\n{len(slow)} of {calls:,} scripts took over 10 ms.")
+            print(f"The longest of them took {max(slow, default=0):.0f} ms.")
 
 
 if __name__ == "__main__":

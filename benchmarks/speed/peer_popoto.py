@@ -19,7 +19,7 @@ from popoto.recipes.context_assembler import ContextAssembler  # noqa: E402
 
 
 def rankable_entry_model():
-    """popoto's entry has nothing to rank by, so its sheet is empty. This is it with two fields more."""
+    """popoto's entry with two more fields. Without something to rank by, its sheet is empty."""
     stock = provenance_journal.JournalEntry
     fields = {name: copy.copy(field) for name, field in stock._meta.fields.items()}
     fields["relevance"] = popoto.DecayingSortedField(partition_by="agent_id")

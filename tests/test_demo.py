@@ -1,0 +1,45 @@
+"""The demo, with its real Redis, worker and site."""
+
+import json
+import re
+import signal
+import sys
+from urllib.request import ProxyHandler, Request, build_opener
+
+from example_project.servers import Process, is_listening
+
+
+def test_the_demo_tells_its_story_serves_its_curl_line_and_stops_cleanly(tmp_path):
+    command, log = [sys.executable, "-m", "example_project.demo"], tmp_path / "printed"
+    with Process(command, log, {"DEMO_DATA": str(tmp_path)}) as demo:
+        demo.wait_until(lambda: "Ctrl-C" in log.read_text(), seconds=180)
+        redis_url = (tmp_path / "redis-url").read_text()
+        header, url = re.search(r"curl -H 'Authorization: (.*)' '(.*)'", log.read_text()).groups()
+        with build_opener(ProxyHandler({})).open(
+            Request(url, headers={"Authorization": header})
+        ) as reply:
+            assert len(json.load(reply)["claims"]) == 4
+        demo.child.send_signal(signal.SIGINT)
+        assert demo.child.wait(60) == 0
+    assert not any(is_listening(int(re.search(r"1:(\d+)/", each)[1])) for each in (url, redis_url))
+
+    now, earlier = log.read_text().split("What it believes now:")[1].split("What was true as of")
+    for expected in (
+        "Acme  [said 2 times]",
+        "launch moved",
+        "no longer drinks",
+        "morning meetings",
+    ):
+        assert expected in now
+    assert (now.count("waits for review"), "peanuts" in now + earlier, "pending" in now) == (
+        2,
+        False,
+        False,
+    )
+    for expected in (
+        "- Dana drinks coffee",
+        "launch is on",
+        "vegetarian (version 1)",
+        "fish (version 2)",
+    ):
+        assert expected in earlier
