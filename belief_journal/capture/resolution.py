@@ -125,8 +125,14 @@ def resolutions(
     ]
 
 
+def _unable_to_close(answer: Interpretation) -> Interpretation:
+    """Where the tag cannot tell the reconciler of a gap, the claim is a note, which closes none."""
+    gap = any(r.status is ResolutionStatus.evidence_gap for r in answer.references)
+    return msgspec.structs.replace(answer, claim_type="note") if gap else answer
+
+
 def _degraded(turn: Turn, candidate: Candidate, filed: Interpretation | None) -> Resolution:
-    filed = filed or Interpretation(statement="")
+    filed = _unable_to_close(filed or Interpretation(statement=""))
     return Resolution(
         statement=candidate.text,
         skip=filed.skip,
@@ -143,10 +149,8 @@ def _degraded(turn: Turn, candidate: Candidate, filed: Interpretation | None) ->
 
 def _resolved(turn: Turn, candidate: Candidate, answer: Interpretation) -> Resolution:
     status, assumptions, valid_from = weigh(answer.references, turn)
-    gap = any(r.status is ResolutionStatus.evidence_gap for r in answer.references)
-    if gap and status is not ResolutionStatus.evidence_gap:
-        # Its tag cannot tell the reconciler of the gap, and a note closes nothing either.
-        answer = msgspec.structs.replace(answer, claim_type="note")
+    if status is not ResolutionStatus.evidence_gap:
+        answer = _unable_to_close(answer)
     return Resolution(
         **asdict(answer),
         candidate_id=candidate.candidate_id,

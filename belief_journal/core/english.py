@@ -28,9 +28,9 @@ CONJUNCTIONS = word_set(
 ADVERBS = word_set(
     """absolutely actually again ago almost already also always anymore anyway certainly completely
     currently definitely especially even ever finally generally here honestly just kinda lately
-    longer mainly maybe mostly never normally not now nowadays often only perhaps personally pretty
-    probably quite rarely rather really recently seldom simply sometimes soon still strongly super
-    then there today tomorrow tonight too totally truly typically usually very yesterday"""
+    longer mainly maybe mostly myself never normally not now nowadays often only perhaps personally
+    pretty probably quite rarely rather really recently seldom simply sometimes soon still strongly
+    super then there today tomorrow tonight too totally truly typically usually very yesterday"""
 )
 _IRREGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "wanna": "wants to"}
 _POSSESSIVE = word_set("my mine your yours his hers its our ours their theirs")

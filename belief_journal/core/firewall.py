@@ -13,6 +13,7 @@ from belief_journal.core.secret_rules import RULES
 
 # Marks go first: they can hide a word from a rule, and normalising a long run of them is quadratic.
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{M}]+")
+_LOOKALIKES = regex.compile(r"[[\p{Latin}\p{Common}]--\p{ASCII}]+", regex.V1)
 _RUNS = re.sub(rb"[^ ]", b"X", re.sub(rb"[^\w+/.-]", b" ", bytes(range(256))))
 _DIGITS = re.sub(rb"\d", b"N", re.sub(rb"\D", b" ", bytes(range(256))))
 
@@ -52,7 +53,8 @@ class Firewall:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+    visible = _INVISIBLE.sub("", text).replace("’", "'")
+    return _LOOKALIKES.sub(lambda run: unicodedata.normalize("NFKC", run[0]), visible)
 
 
 def _predicate(name: str, rule: Any) -> Callable[[str], object]:

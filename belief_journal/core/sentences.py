@@ -12,6 +12,7 @@ from belief_journal.core.turns import Candidate
 
 # A key block stays whole, so that the firewall never sees its body without its header.
 _BLOCK = r"-----BEGIN .*?(?:-----END [^\n]{0,40}?-----|\Z)|```.*?(?:```|\Z)"
+_STRETCH = 4_000
 _BULLET = r"(?:[-*•]|\d{1,2}[.)])[ \t]+"
 # Chat puts one thought on a line. A line that goes on in lower case was only wrapped.
 _BREAK = re.compile(
@@ -56,10 +57,20 @@ def _untrimmed(text: str) -> Iterator[tuple[int, int]]:
     yield from _within(text, position, len(text))
 
 
+def _starts(line: str) -> Iterator[int]:
+    """A stretch at a time, since the splitter is quadratic in unclosed quotation marks."""
+    position = 0
+    while position < len(line):
+        stretch = get_sentence_boundaries("en", line[position : position + _STRETCH])
+        starts = [position + boundary["start_index"] for boundary in stretch[1:]]
+        yield from starts
+        more = starts and position + _STRETCH < len(line)
+        position = starts[-1] if more else position + _STRETCH
+
+
 def _within(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     line = text[start:end]
-    found = {boundary["start_index"] for boundary in get_sentence_boundaries("en", line)}
-    found.update(match.end() for match in _NOT_AN_ABBREVIATION.finditer(line))
+    found = {*_starts(line), *(match.end() for match in _NOT_AN_ABBREVIATION.finditer(line))}
     edges = [
         at
         for at, until in pairwise([*sorted(found), len(line)])

@@ -13,7 +13,7 @@ from belief_journal.providers.local_resolver.mentions import Said
 from belief_journal.providers.local_resolver.participants import addressee, resolve_participants
 from belief_journal.providers.local_resolver.selection import select
 from belief_journal.providers.local_resolver.times import resolve_times
-from belief_journal.providers.local_resolver.words import Rewrite, Sentence
+from belief_journal.providers.local_resolver.words import Rewrite
 
 __all__ = ["LocalResolver"]
 
@@ -46,7 +46,7 @@ class LocalResolver:
 
 def _sentences(text: str, speaker: str | None, listener: str | None) -> dict[int, Said]:
     return {
-        end: Said(Sentence(text[start:end][:_LONGEST_SENTENCE]), speaker, listener)
+        end: Said(text[start:end][:_LONGEST_SENTENCE], speaker, listener)
         for start, end in sentence_spans(text)
     }
 
@@ -61,7 +61,7 @@ def _interpret(candidate: Candidate, turn: Turn, earlier: list[Said]) -> Interpr
     if skip == "small_talk" and any(reference.day for reference in rewrite.references):
         skip = None  # "The day after tomorrow" is an answer.
     resolve_participants(rewrite, turn)
-    current = Said(sentence, turn.speaker, listener)
+    current = Said(sentence.text, turn.speaker, listener, sentence.start, sentence.end)
     resolve_antecedents(rewrite, current, earlier[-_SENTENCES_IN_REACH:])
     statement = rewrite.statement()
     references = tuple(sorted(rewrite.references, key=lambda reference: reference.start))

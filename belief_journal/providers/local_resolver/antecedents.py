@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from belief_journal.core.english import DETERMINERS, in_place_of, word_set
+from belief_journal.core.english import DETERMINERS, PREPOSITIONS, in_place_of, word_set
 from belief_journal.core.text import normalize
 from belief_journal.core.turns import ReferenceKind
 from belief_journal.providers.local_resolver import lexicon
@@ -97,7 +97,8 @@ def _thing(rewrite: Rewrite, place: int, current: Said, earlier: Sequence[Said])
     named_here = any(m.stop <= place for m in current.mentions) or place > 6
     if named_here or (word.low == "it" and _is_dummy(sentence, place)):
         return
-    name = None if points or not earlier else _topic(earlier[-1], plural=word.low in _THEY)
+    loose = points or (word.low == "it" and sentence[place - 1].low in PREPOSITIONS)
+    name = None if loose or not earlier else _topic(earlier[-1], plural=word.low in _THEY)
     span = (word.start, word.end)
     assumption = f"assumed {word.text!r} refers to what was last spoken of, {name}"
     rewrite.refer(_PRONOUN, span, name, assumption)
@@ -151,10 +152,9 @@ def _definite(rewrite: Rewrite, place: int, earlier: Sequence[Said]) -> None:
     known = _distinct(m.name for said in earlier for m in said.mentions if m.head == head.low)
     fuller = [name for name in known if normalize(name) != f"the {head.low}"]
     # "The status report" is no rival to "the Q3 status report".
+    wording = {name: set(normalize(name).split()) - {"the"} for name in fuller}
     fuller = [
-        name
-        for name in fuller
-        if not any(other != name and other.endswith(name.removeprefix("the")) for other in fuller)
+        name for name in fuller if not any(wording[name] < other for other in wording.values())
     ]
     if len(fuller) > 1:
         rewrite.ask(_DEFINITE, span, f"Which {head.low} is meant", fuller[-_MOST_CANDIDATES:])

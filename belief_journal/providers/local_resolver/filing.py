@@ -20,7 +20,14 @@ from belief_journal.core.english import (
     word_set,
 )
 from belief_journal.core.text import normalize
-from belief_journal.core.turns import Reference, ReferenceKind, TemporalRole, Turn, is_agent
+from belief_journal.core.turns import (
+    Reference,
+    ReferenceKind,
+    ResolutionStatus,
+    TemporalRole,
+    Turn,
+    is_agent,
+)
 from belief_journal.providers.local_resolver import lexicon
 from belief_journal.providers.local_resolver.mentions import names
 from belief_journal.providers.local_resolver.participants import addressee
@@ -114,8 +121,10 @@ def _opening(sentence: Sentence, turn: Turn) -> int:
         word = sentence[place]
         if word.start in date_ends and not sentence.is_name(place):
             place = sum(w.start < date_ends[word.start] for w in sentence)
-        elif word.low in _LEAD_INS or (
-            sentence[place + 1].start in date_ends and word.low in _BEFORE_A_DATE
+        elif (
+            word.low in _LEAD_INS
+            or (sentence[place + 1].start in date_ends and word.low in _BEFORE_A_DATE)
+            or (lexicon.is_adverb(word.low) and sentence[place + 1].text == ",")
         ):
             place += 1
         elif word.low in PREPOSITIONS:
@@ -134,8 +143,15 @@ def _main_clause(sentence: Sentence, first: int, people: list[str]) -> _Clause |
     verbal = opener in lexicon.VERBS_S or opener.endswith("ing") or sentence.is_verb(first)
     if not sentence.is_name(first) and (verbal or opener in lexicon.PRAISE or opener.isdigit()):
         return None
+    second = sentence[first + 1]
+    compound = second.text.islower() and second.low not in lexicon.FUNCTION_WORDS
+    is_noun = sentence.is_verb(first + 1) or (compound and sentence.is_verb(first + 2))
+    if opener in lexicon.VERBS | lexicon.SMALL_TALK and not (is_noun or sentence.is_name(first)):
+        return None  # "Keep Ada posted" has no subject.
     for place in range(first + 1, first + _LONGEST_SUBJECT + 1):
         verb, last = sentence.past_adverbs(place), sentence[place - 1]
+        if last.text == "." and sentence[place - 2].low in ("mr", "mrs", "ms", "dr"):
+            continue
         if not last.is_word or last.low in lexicon.PRONOUNS | CONJUNCTIONS - {"and"}:
             return None
         contracted = _contracted_verb(sentence, place)
@@ -180,17 +196,27 @@ def _subjects(
     owned = normalize(sentence.between(owner, stop)) if owner < stop else ""
     if sentence[stop - 2].low in lexicon.RELATIONS and sentence.is_name(stop - 1):
         return (normalize(sentence[stop - 1].text),), ""  # "Dana's sister Ada" is Ada.
+    first = next((p + 2 for p in range(first, owner - 2) if sentence[p].low == "deadline"), first)
     owner = next((p for p in range(first + 1, owner) if sentence[p].low in PREPOSITIONS), owner)
     known = {normalize(name_of(person)): normalize(person) for person in people}
     parts = normalize(sentence.between(first, owner)).split(" and ")
-    subjects = (known.get(part) or part.removeprefix("the ") for part in parts if part != "others")
+    subjects = (
+        known.get(part) or part.removeprefix("the ").removesuffix(" deadline")
+        for part in parts
+        if part != "others"
+    )
     return tuple(dict.fromkeys(s for s in subjects if len(s) < 100)), owned
 
 
 def _claim_type(sentence: Sentence, clause: _Clause | None, references: Sequence[Reference]) -> str:
     said = {word.low for word in sentence}
+    if any(
+        r.status is ResolutionStatus.indeterminate and r.kind is not ReferenceKind.relative_time
+        for r in references
+    ):
+        return "note"  # "Tom likes it" and "Tom hates it" may be about different things.
     if clause is None:
-        standing = {"always", "never", "whenever"} & {sentence[0].low, sentence[1].low}
+        standing = sentence[int(sentence[0].low == "please")].low in ("always", "never", "whenever")
         return (
             "procedure" if standing and not {"i", "she", "he", "it"} & said else _dated(references)
         )

@@ -18,8 +18,8 @@ PRONOUNS = word_set(
     nobody nothing everybody somebody all both let"""
 )
 MODALS = word_set(
-    """can cannot can't could couldn't may might must mustn't shall should shouldn't will won't
-    would wouldn't gonna gotta"""
+    """can ain't cannot can't could couldn't may might must mustn't shall should shouldn't will
+    won't would wouldn't gonna gotta"""
 )
 PAST_AUXILIARIES = word_set("was were wasn't weren't had hadn't did didn't")
 AUXILIARIES = (
@@ -47,11 +47,11 @@ VERBS = (
 )
 VERBS_S = frozenset(map(third_person, VERBS))
 IRREGULAR_PAST = word_set(
-    """ate became began bit blew bought broke brought built came caught chose drank drew drove dug
-    fed fell felt flew forgot fought found froze gave got grew heard held hid hit hung hurt kept
-    knew led left lent lost made meant met paid put quit ran rang rode said sang sat saw sent set
-    shook shot slept sold spent spoke stole stood stuck swam taught thought threw told took
-    understood went woke won wore wrote"""
+    """ate became began bit blew bought broke brought built came caught chose cut shut split upset
+    drank drew drove dug fed fell felt flew forgot fought found froze gave got grew heard held hid
+    hit hung hurt kept knew led left lent lost made meant met paid put quit ran rang rode said sang
+    sat saw sent set shook shot slept sold spent spoke stole stood stuck swam taught thought threw
+    told took understood went woke won wore wrote"""
 )
 PARTICIPLES = word_set("been begun chosen done driven gone gotten grown known seen taken written")
 CHANGES = word_set(

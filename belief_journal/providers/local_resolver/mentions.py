@@ -39,9 +39,15 @@ class Mention:
 class Said:
     """A sentence, with who said it and to whom."""
 
-    sentence: Sentence
+    text: str
     speaker: str | None
     listener: str | None
+    start: int = 0
+    end: int | None = None
+
+    @cached_property
+    def sentence(self) -> Sentence:
+        return Sentence(self.text, self.start, self.end)
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -68,7 +74,7 @@ class Said:
             else:
                 owner = "the" if word.low in ("the", "a", "an", "this") else ""
             stop = noun_phrase_end(sentence, place + 1)
-            if owner and stop > place + 1:
+            if owner and stop > place + 1 and sentence[stop].low != "one":
                 head = sentence[stop - 1].low
                 kept = [w.text for w in sentence.words[place + 1 : stop - 1]]
                 words = [w for w in kept if w.lower() not in lexicon.PRAISE]

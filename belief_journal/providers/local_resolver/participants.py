@@ -17,10 +17,11 @@ from belief_journal.core.turns import ReferenceKind, Turn, is_agent
 from belief_journal.providers.local_resolver import lexicon
 from belief_journal.providers.local_resolver.words import Rewrite, Sentence, Word
 
-_I = word_set("i me my mine myself im")
+_I = word_set("i me my mine myself im ive")
 _YOU = word_set("you your yours yourself")
 _WE = {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves"}
 _OTHERS = lexicon.RELATIONS | word_set("he him she her they them their we us kids friends parents")
+_ENGLISH = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.VERBS_S
 _CLITICS = {"m": " is", "re": " is", "ve": " has", "ll": " will", "d": " would", "": ""}
 _PLURAL_CLITICS = _CLITICS | {"re": " are", "ve": " have"}
 _TAKES_A_CLAUSE = lexicon.REPORTING - {"tell"} | word_set(
@@ -59,6 +60,8 @@ def resolve_participants(rewrite: Rewrite, turn: Turn) -> None:
             rewrite.refer(ReferenceKind.pronoun, (word.start, word.end), name)
             if name and word.low in ("my", "your") and named == {name} and _is_alone(sentence):
                 rewrite.replace(word.start, word.end, "their")
+            elif word.low.endswith("self") and name in named:
+                rewrite.replace(word.start, word.end, "themself")
             elif name:
                 _name_one(rewrite, place, name)
                 named.add(name)
@@ -85,11 +88,17 @@ def _name_group(rewrite: Rewrite, word: Word, speaker: str | None, named: set[st
 
 
 def _is_another_word(sentence: Sentence, place: int) -> bool:
-    """The "US", a coal "mine", the "I" of "Phase I", and the "you" of "thank you"."""
+    """Such as the "US", a coal "mine", "Phase I", "thank you" and "me gusta"."""
     word, before = sentence[place], sentence[place - 1].low
     numeral = before in word_set("phase part type war chapter stage level class act volume series")
+    foreign = word.text in ("i", "me", "Me", "we", "We") and not any(
+        other.low in _ENGLISH or lexicon.is_past(other.low)
+        for other in sentence
+        if other is not word
+    )
     return (
-        word.text in ("US", "ME", "IM")
+        (foreign and not word.clitic)
+        or word.text in ("US", "ME", "IM")
         or (word.low == "mine" and before in ("a", "the", "coal", "gold"))
         or (word.low == "i" and numeral and not sentence[place + 1].is_word)
         or (word.low == "you" and before == "thank")
@@ -99,15 +108,13 @@ def _is_another_word(sentence: Sentence, place: int) -> bool:
 def _name_one(rewrite: Rewrite, place: int, name: str) -> None:
     sentence = rewrite.sentence
     word = sentence[place]
-    if word.low.endswith("self"):
-        rewrite.replace(word.start, word.end, "themself")
-        return
-    clitic = " is" if word.low == "im" else _CLITICS.get(word.clitic, "")
+    clitic = _CLITICS.get(word.low[1:] if word.low in ("im", "ive") else word.clitic, "")
     verb = sentence.past_adverbs(place + 1)
     if word.clitic == "d" and _is_participle(sentence[verb]):
         clitic = " had"
     rewrite.replace(word.start, word.full_end, in_place_of(word.low, name, "") + clitic)
-    if not _is_lone_subject(sentence, place):
+    dated = any(other.low in ("yesterday", "ago", "last") for other in sentence)
+    if not _is_lone_subject(sentence, place) or (sentence[verb].low == "read" and dated):
         return
     if clitic or _agree(rewrite, sentence[verb]):
         _agree_later_verbs(rewrite, verb, simple=not clitic and _is_simple(sentence, verb))
@@ -118,7 +125,7 @@ def _is_participle(word: Word) -> bool:
 
 
 def _is_simple(sentence: Sentence, verb: int) -> bool:
-    """False for "I want to rest and read", where "read" goes with "to"."""
+    """False for "I don't smoke or drink", where "drink" goes with "don't"."""
     return sentence[verb].low not in lexicon.MODALS | {"do", "don't"}
 
 
@@ -128,7 +135,7 @@ def _is_lone_subject(sentence: Sentence, place: int) -> bool:
         return False
     if before.low == "and" and _opens_a_pair(sentence, place - 2):
         return False
-    if word.low in ("i", "im"):
+    if word.low in ("i", "im", "ive"):
         return before.low not in lexicon.AUXILIARIES
     if word.low != "you":
         return False

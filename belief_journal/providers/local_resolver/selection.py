@@ -12,7 +12,7 @@ from belief_journal.providers.local_resolver.words import Sentence
 _QUESTION_WORDS = word_set("who what when where which why how whose")
 _GREETINGS = word_set("hi hello hey yo bye goodbye morning afternoon evening night later soon see")
 _THANKS = word_set("thanks thank thx ty cheers appreciate")
-_ASSENTING = word_set("agree see know understand")
+_ASSENTING = word_set("agree see know understand fine glad good great okay sorry sure well")
 _REACTING = word_set("that what so such love loving glad great sounds looks congrats")
 _FIRST_PERSON = word_set("i me my we our")
 # "Remember that I'm vegan" asserts only its second half, even with a question mark.
@@ -120,9 +120,9 @@ def _is_small_talk(part: Sentence) -> bool:
     if any(w not in lexicon.SMALL_TALK and w not in lexicon.FUNCTION_WORDS for w in words):
         return False
     # The same few words can still say something: "I work in the evening", "I got a job".
-    own = first in ("i", "my", "we", "our", "he", "she", "his", "her")
+    own = first in ("i", "my", "we", "our")
     about_this = {"you", "your", "it", "that", "this"}.intersection(words)
-    if part.is_name(0):
+    if part.is_name(0) or first in ("he", "she", "his", "her"):
         return False
-    curt = len(words) <= 3 and words[-1:] and words[-1] in lexicon.PRAISE | _ASSENTING
+    curt = len(words) <= 3 and words[-1:] and words[-1] in _ASSENTING
     return not own or bool(about_this or curt)

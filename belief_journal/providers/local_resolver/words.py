@@ -17,6 +17,7 @@ _TOKEN = regex.compile(
     regex.IGNORECASE,
 )
 _QUOTED = regex.compile(r'"[^"]*"|“[^“”]*”|```.*|`[^`]*`', regex.DOTALL)
+_BARE_NOT = regex.compile(r"^(do|does|did|ca|wo|is|are|was|has|have|could|would|should)nt$")
 _NOUN_ENDINGS = ("ing", "tion", "ness", "ment", "ity", "ship", "ed", "ful", "ous", "ies")
 _KNOWN = (
     lexicon.FUNCTION_WORDS
@@ -63,7 +64,7 @@ class Sentence:
         self.words = [
             Word(
                 text=(written := match["stem"] or match[0]),
-                low=written.lower().replace("’", "'"),
+                low=_BARE_NOT.sub(r"\1n't", written.lower().replace("’", "'")),
                 clitic=(match["clitic"] or "").lower(),
                 start=match.start(),
                 end=match.start() + len(written),
@@ -87,7 +88,7 @@ class Sentence:
 
     def past_adverbs(self, place: int) -> int:
         while lexicon.is_adverb(self[place].low) or self[place + 1].low == "longer":
-            place += 1
+            place += 1 + (self[place + 1].text == "," and self[place + 2].low == self[place].low)
         return place
 
     def is_verb(self, place: int) -> bool:
@@ -109,7 +110,9 @@ class Sentence:
         if place and self[place - 1].text not in ':"“-–—(!?.':
             return True
         # A capital that opens a sentence proves nothing, so the word must also act as a name does.
-        if word.low in _KNOWN or (len(word.low) > 5 and word.low.endswith(_NOUN_ENDINGS)):
+        personal = verb.removesuffix("s") in lexicon.LIKING | {"live", "work", "use", "own", "want"}
+        derived = len(word.low) > 4 and word.low.endswith(_NOUN_ENDINGS)
+        if word.low in _KNOWN or (derived and not (personal and verb.endswith("s"))):
             return False
         joined = self[place + 1 + (verb == "and")].text.istitle()
         singular = verb.endswith("s") or verb in lexicon.AUXILIARIES - {"are", "were", "have"}
