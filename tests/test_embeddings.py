@@ -94,7 +94,7 @@ def test_a_reader_with_tags_finds_only_its_own(journal, embedder):
     assert believed(Journal("agent-2"), "puppy") == []
 
 
-@pytest.mark.xfail(strict=True, reason="The selection does not call similar.for_sheet yet.")
+@pytest.mark.xfail(strict=True, reason="The selection does not pass its request to nearest().")
 @pytest.mark.parametrize("crowd", ["dead", "hidden", "about others"])
 def test_claims_that_a_sheet_cannot_show_crowd_out_none_that_it_can(journal, embedder, crowd):
     wanted = "Pia walks her dog to tea"
@@ -203,3 +203,10 @@ def test_a_copy_that_is_far_behind_is_read_again(journal, embedder):
         remember(journal, f"hound number {n}")
     elsewhere.refresh(Store("agent-1"))
     assert sum(map(len, elsewhere.closest(query, 10, None))) == 71
+
+
+def test_a_name_that_most_claims_share_is_left_out_of_the_query_that_is_embedded(journal, embedder):
+    remember(journal, "Kai has a hound", *[f"Pia said thing {n}" for n in range(30)])
+    for query in ("Pia's puppy", "Kai's puppy", "Pia"):
+        journal.sheet(query)
+    assert [text.strip() for text in embedder.texts[-3:]] == ["puppy", "Kai's puppy", "Pia"]

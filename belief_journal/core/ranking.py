@@ -1,15 +1,30 @@
-"""Scores cards against words, and fuses that with closeness of meaning."""
+"""Scores cards against words, then weighs in meaning, time, context and subjects."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 
-from belief_journal.core.cards import LENGTH, PLACE, TERMS, Card, needle
+from belief_journal.core.cards import LENGTH, PLACE, SEQ, TERMS, Card, instant_of, needle
+from belief_journal.core.spans import to_datetime
+from belief_journal.core.text import words
 
 _K1 = 1.2
 _B = 0.75
-_FUSION_DAMPING = 60
+_MEANING_WEIGHT = 12.0
+_MONTH_WEIGHT = 5.0
+_CONTEXT_SHARE = 0.3
+_SUBJECT_FACTOR = 1.5
+# Only the head of a ranking is refined, which keeps the cost of that constant.
+_LENDERS = 24
+_CONTENDERS = 48
+
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {word: number for number, word in enumerate(words(_MONTH_NAMES), 1)}
+_SUBJECTS = re.compile(rb"\t@(.*)\n")
 
 Scored = tuple[float, Card]
 """Sorted in reverse, these put the best first, and the latest first among equals."""
@@ -43,16 +58,64 @@ def rank(
     cards: Sequence[Card], weights: Mapping[str, float], closeness: Mapping[bytes, float]
 ) -> list[Scored]:
     """The cards that match, best first. `closeness` is by place, and empty with no embedder."""
-    by_words = sorted(
-        [pair for pair in zip(bm25(cards, weights), cards, strict=True) if pair[0]], reverse=True
-    )
-    if not closeness:
-        return by_words
-    by_meaning = sorted(
-        [(closeness[card[PLACE]], card) for card in cards if card[PLACE] in closeness], reverse=True
-    )
-    fused: dict[Card, float] = {}
-    for ranking in (by_words, by_meaning):
-        for position, (_, card) in enumerate(ranking):
-            fused[card] = fused.get(card, 0.0) + 1 / (_FUSION_DAMPING + position)
-    return sorted([(score, card) for card, score in fused.items()], reverse=True)
+    scores = bm25(cards, weights)
+    if closeness:
+        # Models differ in how close they put unrelated texts, so the farthest counts as next to 0.
+        floor = min(closeness.values()) - 0.001
+        scores = [
+            score + _MEANING_WEIGHT * (closeness.get(card[PLACE], floor) - floor)
+            for score, card in zip(scores, cards, strict=True)
+        ]
+    matches = _with_month([pair for pair in zip(scores, cards, strict=True) if pair[0]], weights)
+    matches.sort(reverse=True)
+    if len(matches) > 1:
+        _add_context(matches)
+        matches.sort(reverse=True)
+        _favour_named_subjects(matches, weights)
+        matches.sort(reverse=True)
+    return matches
+
+
+def _with_month(matches: list[Scored], query: Collection[str]) -> list[Scored]:
+    """A month that the query names counts as a rare word of each claim that began in it."""
+    numbers = [int(word) for word in query if word.isdecimal()]
+    months = {_MONTHS[word] for word in query if word in _MONTHS and (numbers or word != "may")}
+    if not months:
+        return matches
+    years = {number for number in numbers if 1000 <= number <= 9999}
+    starts = (to_datetime(instant_of(card)) for _, card in matches)
+    return [
+        (score + _MONTH_WEIGHT * (at.month in months and (not years or at.year in years)), card)
+        for (score, card), at in zip(matches, starts, strict=True)
+    ]
+
+
+def _add_context(matches: list[Scored]) -> None:
+    """What was said just before or after a good match is often the rest of the answer.
+
+    Only claims that are filed alike lend to each other, so a hidden one tells a reader nothing.
+    """
+    by_seq = {card[SEQ]: i for i, (_, card) in enumerate(matches)}
+    for score, card in matches[:_LENDERS]:
+        seq = int.from_bytes(card[SEQ], "big")
+        for neighbour in (seq - 1, seq + 1):
+            i = by_seq.get(key := neighbour.to_bytes(5, "big"))
+            if i is not None and _filing(matches[i][1]) == _filing(card):
+                del by_seq[key]  # It borrows once, from the better of its neighbours.
+                matches[i] = (matches[i][0] + _CONTEXT_SHARE * score, matches[i][1])
+
+
+def _favour_named_subjects(matches: list[Scored], query: Mapping[str, float]) -> None:
+    """A name is too common a word to weigh much, but a claim about it beats one that mentions it."""
+    named: dict[bytes, bool] = {}
+    for i, (score, card) in enumerate(matches[:_CONTENDERS]):
+        if (filing := _filing(card)) not in named:
+            names = (words(subject.decode()) for subject in _SUBJECTS.findall(filing))
+            named[filing] = any(name and all(word in query for word in name) for name in names)
+        if named[filing]:
+            matches[i] = (score * _SUBJECT_FACTOR, card)
+
+
+def _filing(card: Card) -> bytes:
+    """The terms after the wording's: subjects, slots, tags and topic."""
+    return card[card.index(b"\n", card.index(b"\t!", TERMS)) :]

@@ -100,7 +100,7 @@ class Matrix:
     def closest(
         self, packed: bytes, count: int, newest: int | None
     ) -> Iterator[dict[bytes, float]]:
-        """Places with their cosines, best first: `count` of them, then four times more each time."""
+        """Places with their cosines, best first: `count` of them, then pages that grow."""
         with self._lock:
             places, used = self._places, len(self._places)
             rows, seqs = self._rows[:used], self._seqs[:used]

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import islice
+from types import ModuleType
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+import regex
 from django.core.exceptions import ImproperlyConfigured
 
 from belief_journal import providers
 from belief_journal.core import cards, kinds
 from belief_journal.core.cards import Card
 from belief_journal.core.stored import Head
+from belief_journal.core.text import words
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading.request import Request
 from belief_journal.store import vectors
 from belief_journal.store.keys import Key
+from belief_journal.store.search import propose
 from belief_journal.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -29,6 +34,10 @@ logger = logging.getLogger("belief_journal")
 _ENTRIES_A_STEP = 512
 _MOST_PAGES = 4
 _CARDS_A_CALL = 2000
+_NAME = regex.compile(r"\b\p{Lu}\w+(?:['’]s)?")
+_MOST_NAMES = 16
+_COMMON_COUNT = 20
+_COMMON_SHARE = 0.1
 
 
 @dataclass
@@ -75,38 +84,58 @@ def catch_up(snapshot: Snapshot, after: int = 0) -> int:
     return done
 
 
+def near_claim(snapshot: Snapshot, statement: str, count: int, newest: int) -> dict[bytes, float]:
+    """The places of the closest claims up to seq `newest`, live or not, with their closeness."""
+    return next(_closest(snapshot, statement, count, newest), {})
+
+
 def nearest(
-    snapshot: Snapshot,
-    text: str,
-    count: int,
-    newest: int | None = None,
-    keep: Callable[[Card], bool] | None = None,
+    snapshot: Snapshot, query: str, count: int, request: Request | None = None
 ) -> dict[bytes, float]:
-    """The places of the closest claims up to seq `newest`, with their closeness.
+    """The places of the claims closest to a query, with their closeness.
 
-    Claims whose cards `keep` refuses take up no place, within 85 times `count` of them.
+    Claims that `request` could not show take up no place, among the nearest 85 times `count`.
     """
-    from belief_journal.reading import matrix
-
-    [packed] = _embed(snapshot, [text])
-    memo = _memos[snapshot]
-    memo.matrix = memo.matrix or matrix.current(snapshot.store, packed)
+    pages = _closest(snapshot, _without_common_names(snapshot, query), count, None)
+    if request is None:
+        return next(pages, {})
+    could_show = _screen(request, snapshot.store.now())
     found: dict[bytes, float] = {}
-    for page in islice(memo.matrix.closest(packed, count, newest), _MOST_PAGES):
-        if keep is None:
-            return page
+    for page in islice(pages, _MOST_PAGES):
         places = list(page)
         for start in range(0, len(places), _CARDS_A_CALL):
             listed = snapshot.store.command("HMGET", Key.cards, *places[start:][:_CARDS_A_CALL])
-            found |= {c[cards.PLACE]: page[c[cards.PLACE]] for c in listed if c and keep(c)}
+            found |= {c[cards.PLACE]: page[c[cards.PLACE]] for c in listed if c and could_show(c)}
             if len(found) >= count:
                 return dict(islice(found.items(), count))
     return found
 
 
-def for_sheet(snapshot: Snapshot, request: Request, count: int) -> dict[bytes, float]:
-    """The closest claims that a request could show, so that dead and hidden ones crowd none out."""
-    now = snapshot.store.now()
+def _closest(
+    snapshot: Snapshot, text: str, count: int, newest: int | None
+) -> Iterator[dict[bytes, float]]:
+    [packed] = _embed(snapshot, [text])
+    memo = _memos[snapshot]
+    memo.matrix = memo.matrix or _matrices().current(snapshot.store, packed)
+    return memo.matrix.closest(packed, count, newest)
+
+
+def _without_common_names(snapshot: Snapshot, query: str) -> str:
+    """A name that much of the journal shares would outweigh what the query asks about it."""
+    names = {
+        name: stems[0] for name in _NAME.findall(query)[:_MOST_NAMES] if (stems := words(name))
+    }
+    if not names:
+        return query
+    # On a snapshot of its own, since the first read fixes the position of the caller's.
+    pull = propose(Snapshot(snapshot.store), {"w": list(names.values())}, few=1)
+    common = max(_COMMON_COUNT, pull.total * _COMMON_SHARE)
+    dropped = {name for name, stem in names.items() if pull.counts[stem] >= common}
+    rest = _NAME.sub(lambda match: "" if match[0] in dropped else match[0], query)
+    return rest if words(rest) else query
+
+
+def _screen(request: Request, now: int) -> Callable[[Card], bool]:
     at = cards.sortable(now if request.as_of is None else request.as_of)
     known = cards.sortable(now if request.known_at is None else request.known_at)
     needs = [
@@ -115,29 +144,28 @@ def for_sheet(snapshot: Snapshot, request: Request, count: int) -> dict[bytes, f
         *((all if r.match == "all" else any, [*map(cards.tag_term, r.tags)]) for r in request.gate),
     ]
     wanted = [(fits, [*map(cards.needle, terms)]) for fits, terms in needs if terms]
+    return lambda card: (
+        not cards.is_spent(card, at, known)
+        and all(fits(cards.has(card, term) for term in terms) for fits, terms in wanted)
+    )
 
-    def keep(card: Card) -> bool:
-        return not cards.is_spent(card, at, known) and all(
-            fits(cards.has(card, term) for term in terms) for fits, terms in wanted
-        )
 
-    return nearest(snapshot, request.query, count, keep=keep)
+def _matrices() -> ModuleType:
+    try:
+        return import_module("belief_journal.reading.matrix")
+    except ModuleNotFoundError:
+        raise ImproperlyConfigured("An EMBEDDER needs numpy. Install it.") from None
 
 
 def _tag() -> bytes:
-    try:
-        from belief_journal.reading import matrix
-    except ModuleNotFoundError:
-        raise ImproperlyConfigured("An EMBEDDER needs numpy. Install it.") from None
     embedder = providers.configured("EMBEDDER")
     kind = type(embedder)
-    return matrix.tag_of(getattr(embedder, "name", None) or f"{kind.__module__}.{kind.__name__}")
+    name = getattr(embedder, "name", None) or f"{kind.__module__}.{kind.__name__}"
+    return bytes(_matrices().tag_of(name))
 
 
 def _embed(snapshot: Snapshot, texts: Sequence[str]) -> list[bytes]:
-    tag = _tag()
-    from belief_journal.reading import matrix
-
+    tag, matrix = _tag(), _matrices()
     packed = _memos.setdefault(snapshot, _Memo()).packed
     if new := [text for text in dict.fromkeys(texts) if text not in packed]:
         embedded = providers.configured("EMBEDDER").embed(new)

@@ -69,7 +69,8 @@ class Shortlister:
             pivot=place,
             ceiling=self._frontier + b"\0",
             earliest=claim.start,
-            flags="u" if self._frontier > place else "",
+            # With no subject to go by, a rival may share only words that many claims have.
+            flags=("u" if self._frontier > place else "") + ("" if subjects else "o"),
             newest=newest,
             extra=list(closeness),
         )
@@ -138,7 +139,7 @@ class Shortlister:
     def _closeness(self, entry: Entry, newest: int) -> dict[bytes, float]:
         if providers.configured("EMBEDDER") is None:
             return {}
-        return similar.nearest(self.snapshot, entry.statement, 4 * self.size, newest)
+        return similar.near_claim(self.snapshot, entry.statement, 4 * self.size, newest)
 
     def _with_other_types(self, ranked: list[tuple[int, float, int, Card]]) -> list[Any]:
         """A full slot gives up its last places to better matches that were typed differently."""

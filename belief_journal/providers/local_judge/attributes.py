@@ -81,10 +81,12 @@ class Table:
             sorts = Row().values - {"word", "kind"} | {"place", "colour"}
             rows.setdefault(noun, []).append(Row(nouns=(noun,), values=sorts))
         for name, given in setting.items():
-            if given is None:
-                rows.pop(name, None)
-            else:
+            if given is not None:
                 rows.setdefault(name, []).append(_host_row(name, given))
+            elif rows.pop(name, None) is None:
+                raise ImproperlyConfigured(
+                    f"{_where(name)}: None removes an attribute, and there is none of this name."
+                )
 
         self.predicates = Predicates[Attribute]()
         self.sorts = {n: frozenset().union(*(row.values for row in rows[n])) for n in rows}
@@ -108,8 +110,12 @@ class Table:
                 yield attribute, list(tokens[:start])
 
 
+def _where(name: str) -> str:
+    return f"BELIEF_JOURNAL['SINGLE_VALUED'][{name!r}]"
+
+
 def _host_row(name: str, given: Any) -> Row:
-    where = f"BELIEF_JOURNAL['SINGLE_VALUED'][{name!r}]"
+    where = _where(name)
     try:
         row = msgspec.convert(given, Row)
     except msgspec.ValidationError as error:

@@ -74,18 +74,18 @@ def _number(done: list[Token], ahead: list[Token]) -> Match:
         return 1, [_made(f"{_ORDINALS[first.word]}th", "ordinal")]
     if first.sort == "phone":
         return 1, [first._replace(key=re.sub(r"\D", "", first.word))]
-    if first.sort == "number" and not re.match(r"0\d|.*\.\d*0$", first.word):
+    if first.sort == "number" and not re.match(r"0\d|.*\.\d*0$|.{16}", first.word):
         total, group, taken = Decimal(0), Decimal(first.word.replace(",", "")), 1
     elif first.word in _SMALL or (first.word == "a" and ahead[1].word in _SCALES):
         total, group, taken = Decimal(0), Decimal(_SMALL.get(first.word, 1)), 1
     else:
-        return None  # A zero at either end may matter: "02134", "3.10".
+        return None  # A zero at either end may matter: "02134", "3.10". So may a long one's last digit.
     for token in ahead[1:]:
         if token.word in _SCALES:
             group *= _SCALES[token.word]
             if _SCALES[token.word] >= 1000:
                 total, group = total + group, Decimal(0)
-        elif token.word in _SMALL and group % (10 if _SMALL[token.word] < 10 else 100) == 0:
+        elif token.word in _SMALL and int(group) % (10 if _SMALL[token.word] < 10 else 100) == 0:
             group += _SMALL[token.word]
         else:
             break

@@ -41,7 +41,11 @@ def divide(tokens: Sequence[Token]) -> tuple[Phrase, list[Part]]:
             groups.append((_LINK_SYNONYMS.get(token.key, token.key), []))
         elif token.sort == "rate":
             groups += [("rate", [token]), ("", [])]
-        elif token.sort == "relative" and words and words[-1].sort not in TIME_SORTS:
+        elif (
+            token.sort in ("relative", "weekday", "year")
+            and words
+            and words[-1].sort not in TIME_SORTS
+        ):
             groups.append((WHEN, [token]))
         else:
             words.append(token)

@@ -13,8 +13,9 @@ from belief_journal.providers.local_judge.quantities import read_quantities
 from belief_journal.providers.local_judge.vocabulary import TERMS, word_set
 
 _TOKEN = regex.compile(
-    r"""(?P<email>[\w.+-]+@\w[\w-]*(?:\.[\w-]+)+)
-    |(?P<url>https?://\S*[\w/]|(?<!\w)/\w[\w/.-]*\w|[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev)\b)
+    r"""(?P<email>(?<![\w.+-])[\w.+-]++@\w[\w-]*(?:\.[\w-]+)+)
+    |(?P<url>https?://\S*[\w/]|(?<!\w)/\w[\w/.-]*\w
+        |(?<![\w.-])[\w-]++(?:\.[\w-]++)*?\.(?:com|org|net|io|dev)\b)
     |(?P<iso>\d{4}-\d\d-\d\d\b)
     |(?P<clock>\d\d?(?:[:.]\d\d)?\s?[ap]\.?m\b\.?|\d\d?:\d\d\b)
     |(?P<phone>\+\d[\d ()-]{5,}\d|\(\d{3}\)\s?\d[\d -]+\d|\d{3,}(?:[ -]\d{3,})+\b)

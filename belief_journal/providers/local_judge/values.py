@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from belief_journal.providers.local_judge import vocabulary as known
 from belief_journal.providers.local_judge.frames import Keys, Phrase, Token
@@ -163,8 +164,8 @@ def differ_only_in_number(a: Phrase, b: Phrase) -> bool:
     )
 
 
-def _magnitude(token: Token) -> float:
-    return float(token.key.replace(",", ""))
+def _magnitude(token: Token) -> Decimal:
+    return Decimal(token.key.replace(",", ""))
 
 
 def _may_be_one_name(a: Keys, b: Keys) -> bool:

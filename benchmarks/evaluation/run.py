@@ -1,0 +1,58 @@
+"""What the parts of the evaluation share."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from belief_journal import Entry, Journal
+from belief_journal.testing import isolated
+
+_CLAIMS_A_WRITE = 100
+
+
+class Run(NamedTuple):
+    data: Path
+    judge: str
+    embedder: str | None
+    verbose: bool
+
+    @property
+    def embedders(self) -> list[str | None]:
+        return [None, self.embedder] if self.embedder else [None]
+
+
+def read_lines(path: Path) -> list[Any]:
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+@contextmanager
+def reconciled(
+    name: str, claims: Sequence[dict[str, Any]], **settings: Any
+) -> Iterator[tuple[Journal, list[Entry]]]:
+    """A new journal that holds the claims, with its backlog drained under the settings."""
+    with isolated(**settings):
+        journal = Journal(name)
+        entries = [
+            entry
+            for start in range(0, len(claims), _CLAIMS_A_WRITE)
+            for entry in journal.append_many(claims[start : start + _CLAIMS_A_WRITE])
+        ]
+        if waiting := journal.reconcile().waiting:
+            raise SystemExit(f"{waiting} claims got no answer from the judge or the embedder.")
+        yield journal, entries
+
+
+def share(count: int, total: int) -> str:
+    return f"{count:,} of {total:,} ({count / total:.1%})" if total else "-"
+
+
+def header(*names: str) -> str:
+    return f"{row(*names)}\n{row(*['---'] * len(names))}"
+
+
+def row(*cells: object) -> str:
+    return f"| {' | '.join(map(str, cells))} |"

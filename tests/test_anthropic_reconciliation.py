@@ -1,0 +1,127 @@
+"""The Anthropic judge behind a real reconciler, through the SDK, against the stand-in server."""
+
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+
+from belief_journal import Journal
+from belief_journal.providers import convention_book
+from belief_journal.store import usage
+from tests import anthropic_stand_in as stand_in
+from tests.reading import annotation, believed
+
+OSLO, LIMA = "Dana: home is Oslo", "Dana: home is Lima"
+
+
+def by_question(a, b):
+    """Statements are "question is answer"."""
+    if a.split(" is ")[0] != b.split(" is ")[0]:
+        return "compatible"
+    return "same" if a.lower().split()[-1] == b.lower().split()[-1] else "conflict"
+
+
+@pytest.fixture
+def api(configure):
+    with stand_in.StandIn(stand_in.judging(by_question)) as server:
+        configure(JUDGE="anthropic", ANTHROPIC_OPTIONS=server.options | {"max_retries": 0})
+        yield server
+
+
+def append(journal, *statements):
+    return journal.append_many(
+        [{"statement": s, "subjects": [s.split(":")[0]], "claim_type": "trait"} for s in statements]
+    )
+
+
+def pending(journal):
+    return [claim.statement for claim in journal.sheet().claims if claim.pending]
+
+
+def test_a_conflict_costs_two_calls_and_is_recorded_with_its_judge(journal, api):
+    oslo, _ = append(journal, OSLO, LIMA)
+    journal.reconcile()
+    assert believed(journal) == [LIMA]
+    assert len(api.requests) == 2
+    detail = annotation(journal, oslo, "supersede").detail
+    assert detail["judge"] == "anthropic:claude-haiku-5-5"
+    assert detail["convention_book"] == convention_book.VERSION
+    assert usage.totals()["input_tokens"] == 2 * stand_in.INPUT_TOKENS
+
+
+def test_a_backlog_of_a_thousand_shares_calls_and_ends_as_one_by_one_would(journal, api):
+    said = [f"p{n % 40}: thing{n % 7} is value{n % 3}" for n in range(1000)]
+    for start in range(0, 1000, 100):
+        append(journal, *said[start : start + 100])
+    journal.reconcile()
+    assert len(api.requests) <= 250
+    assert max(len(data["pairs"]) for data in api.data) <= 256
+    assert believed(journal) == sorted({s.split(" is ")[0]: s for s in said}.values())
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        stand_in.refusal(),
+        stand_in.truncation(),
+        stand_in.status(401),
+        stand_in.status(429),
+        stand_in.status(529),
+        stand_in.hang(),
+        stand_in.answer({"verdicts": []}),
+    ],
+    ids=["refusal", "truncation", "401", "429", "529", "hang", "missing pair"],
+)
+def test_after_a_failure_the_claim_waits_and_is_judged_later(journal, api, configure, failure):
+    if failure.hangs:
+        configure(ANTHROPIC_OPTIONS=api.options | {"max_retries": 0, "timeout": 0.2})
+    append(journal, OSLO, LIMA)
+    api.script(failure)
+    assert journal.reconcile().waiting == 1
+    assert (believed(journal), pending(journal)) == ([LIMA, OSLO], [LIMA])
+    configure(ANTHROPIC_OPTIONS=api.options)
+    journal.reconcile()
+    assert (believed(journal), pending(journal)) == ([LIMA], [])
+
+
+def test_a_claim_that_is_always_refused_stops_costing_and_holds_up_no_other(
+    journal, api, configure, clock
+):
+    configure(MAX_ATTEMPTS=3)
+    answer = api.respond
+    api.respond = lambda data: stand_in.refusal() if "unspeakable" in str(data) else answer(data)
+    append(journal, OSLO, LIMA, "Bo: pet is cat", "Bo: secret is unspeakable")
+    calls = []
+    for _ in range(6):
+        journal.drain()
+        calls.append(len(api.requests))
+        clock.advance(days=1)
+    assert calls[2] == calls[-1]
+    assert OSLO not in believed(journal)
+
+
+@pytest.mark.parametrize("budget", ["DAILY_TOKENS_PER_JOURNAL", "DAILY_TOKENS"])
+def test_past_a_budget_claims_wait_for_the_next_day(journal, api, configure, clock, budget):
+    configure(**{budget: 2 * (stand_in.INPUT_TOKENS + stand_in.OUTPUT_TOKENS)})
+    append(journal, OSLO, LIMA)
+    journal.reconcile()
+    append(journal, rome := "Dana: home is Rome")
+    journal.reconcile()
+    assert (pending(journal), len(api.requests)) == ([rome], 2)
+
+    append(other := Journal("agent-2"), OSLO, LIMA)
+    assert other.reconcile().waiting == (budget == "DAILY_TOKENS")
+    clock.advance(days=1)
+    journal.reconcile()
+    assert believed(journal) == [rome]
+
+
+def test_rejudge_offers_what_the_local_judge_left_undecided(journal, api, configure):
+    said = ["Dana: Wohnort is Oslo", "Dana: Wohnort is Lima"]
+    configure(JUDGE="local")
+    append(journal, *said)
+    journal.reconcile()
+    assert len(believed(journal)) == 2
+    configure(JUDGE="anthropic")
+    call_command("belief_reconcile", "agent-1", "--rejudge", stdout=StringIO())
+    assert believed(journal) == said[1:]
