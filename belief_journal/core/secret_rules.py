@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from belief_journal.core.english import word_set
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -28,7 +30,7 @@ _TOKEN_RUN = ("X" * 20,)
 _DIGIT_RUN = ("NNNN",)
 
 _VENDOR_KEY = r"""(?<![A-Za-z0-9])(?:
-    sk-(?:ant|proj|svcacct|admin|or|live|test)-[\w-]{12} | sk-(?=[\w-]{0,40}[A-Z0-9])\w{20}
+    sk-(?:ant|proj|svcacct|admin|or|live|test)-[\w-]{12} | sk-[A-Za-z0-9]{20}
   | [sr]k_(?:live|test)_\w{12} | whsec_\w{20} | (?:AKIA|ASIA)[A-Z0-9]{16}\b | AIza[\w-]{30}
   | gh[pousr]_[A-Za-z0-9]{20} | github_pat_\w{20} | glpat-[\w-]{16} | xox[abeprs]-[\w-]{15}
   | xapp-\d-[\w-]{16} | (?:hf|npm|gsk|r8|shpat|shpss|dop_v1|lin_api)_[A-Za-z0-9]{30}
@@ -51,7 +53,7 @@ _PASSWORD_LABEL = r"(?:pass(?:word|wd|phrase|code|\ phrase)|(?<![a-z])(?:pwd|pw)
 _PASSWORD = rf"""(?:
     {_PASSWORD_LABEL}{_IS}
   | \b(?:set|reset|changed?|updated?)\ (?:\w{{1,20}}\ ){{0,3}}{_PASSWORD_LABEL}\ to\s
-  | (?P<loose>{_PASSWORD_LABEL}(?:[.,?!]\s{{1,3}}it(?:'s|\ is)|\?)?\s)
+  | (?P<loose>{_PASSWORD_LABEL}(?:[.,?!]\s{{1,3}}it(?:'s|\ is)|\?)?\s|\bpass[:=]\ ?)
 )(?=(?P<value>\S{{1,80}})(?:\ (?P<next>\w{{1,20}}))?)
 | (?<!\S)(?P<before>\S{{4,80}}+)(?=\ (?:is|as)\ (?:my|our|the)\ (?:\w{{1,20}}\ )?password\b)
 """
@@ -78,20 +80,20 @@ _SSN = rf"""(?:\bssn|social\ security(?:\ number)?)(?:{_IS}|\ )\d{{3}}[ -]?\d\d[
     | (?<![\w-])(?!000|666|9)\d{{3}}-(?!00)\d\d-(?!0000)\d{{4}}(?![\w-])"""
 
 # Words that go on to say something about a password, and so are not the password.
-_LINKING = frozenset(
+_LINKING = word_set(
     """a about after again all already also always an and any as at be because been before being
     both but by due even every for from going her here his how however i if in inside it its just
     kind less like long more much my never no not now of on one only or our out over per pretty
-    quite rather really same since so some something somewhere still such super that the their
-    there this though to too under unless until up very way what when where which while with
-    within without yet you your""".split()  # noqa: SIM905
+    quite rather really same since so some something somewhere still such super that the their there
+    this though to too under unless until up very way what when where which while with within
+    without yet you your"""
 )
-_DESCRIBING = frozenset(
+_DESCRIBING = word_set(
     """bad blank broken case complex correct different difficult easy empty enough false fine
-    forgotten good hard hidden important incorrect insecure invalid kept known lost mandatory
-    necessary new none null ok okay old optional private reset right safe secure sent set short
+    forgotten gone good hard hidden important incorrect insecure invalid kept known lost mandatory
+    mine necessary new none null ok okay old optional private reset right safe secure sent set short
     shown simple stolen strong temporary terrible true unique unknown unset valid weak written
-    wrong""".split()  # noqa: SIM905
+    wrong"""
 )
 _PLACEHOLDER = re.compile(r"[*•x.…_-]*|[<\[{(].*|\$\{.*|\$[A-Z_]+|os\.environ.*|/[\w/.-]+")
 
@@ -111,9 +113,10 @@ def _is_password(match: re.Match[str]) -> bool:
     word, following = value.lower(), (match["next"] or "").lower()
     if word.isdigit():
         return len(word) >= 4
-    if word in _LINKING or (word.isalpha() and word.endswith(("ly", "able", "ible"))):
+    adverb = word.isalpha() and word.endswith("ly") and following and value == written
+    if word in _LINKING or adverb or re.fullmatch(r"[a-z]+[ai]ble", word):
         return False
-    if word in _DESCRIBING or re.fullmatch(r"[a-z-]+(ed|ing)|case-\w+", word):
+    if word in _DESCRIBING or re.fullmatch(r"[a-z-]{3,}(ed|ing)|used|case-\w+", word):
         # "correct" alone is a remark; "correct horse battery" is a passphrase.
         ends = not following or value != written or following in _LINKING
         return not (
@@ -139,11 +142,12 @@ def _is_random(match: re.Match[str]) -> bool:
     token = match[0]
     mixed = all(re.search(kind, token) for kind in (r"[a-z]", r"[A-Z]", r"\d", r"[G-WYZg-wyz]"))
     public = re.search(r"(ssh-\S+|nistp\d+) $|(?i:sha\d+)\W+$", _before(match))
-    return mixed and not public and _switches(token) > len(token) * 0.45
+    in_url = re.search(r"://\S*$", _before(match, 200))
+    return mixed and not (public or in_url) and _switches(token) > len(token) * 0.45
 
 
-def _before(match: re.Match[str]) -> str:
-    return match.string[max(0, match.start() - 32) : match.start()]
+def _before(match: re.Match[str], reach: int = 32) -> str:
+    return match.string[max(0, match.start() - reach) : match.start()]
 
 
 def _is_not_labelled_otherwise(match: re.Match[str]) -> bool:
@@ -204,6 +208,6 @@ RULES = {
         _is_iban,
     ),
     "random_token": Rule(
-        _TOKEN_RUN, _exact(r"(?<![\w+/.-])(?!\d{0,5}/)[A-Za-z0-9+/]{40,200}"), _is_random
+        _TOKEN_RUN, _exact(r"(?<![\w+/.-])(?!/)[A-Za-z0-9+/]{40,200}"), _is_random
     ),
 }
