@@ -46,7 +46,7 @@ class IndexRow(models.Model):
 
     class Meta:
         abstract = True
-        default_permissions = ("view",)
+        default_permissions = ()  # The permission to view journals covers their rows.
 
 
 class ClaimClass(IndexRow):

@@ -1,0 +1,223 @@
+"""An entry's page: whether it holds, why, and what a reviewer can do about it."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from belief_journal.admin import trail, wording
+from belief_journal.admin.forms import ClocksForm, Form, InstantField, Refusal, problem
+from belief_journal.admin.narrator import Narrator
+from belief_journal.admin.pages import JournalPage
+from belief_journal.capture.questions import is_open, questions_of
+from belief_journal.core import kinds
+from belief_journal.core.entries import Entry
+from belief_journal.core.fold import Status
+from belief_journal.core.spans import to_datetime, to_end
+from belief_journal.core.stored import KEYED, REVIEWER, Head
+from belief_journal.exceptions import IdempotencyConflict, JournalError, JournalUnavailable
+from belief_journal.reading.browse.browser import Browser
+from belief_journal.writing import fields
+
+_MEMBERS_SHOWN = 20
+_RACED = _("Something happened to this claim after the page was loaded, so nothing was changed.")
+
+
+class ReasonForm(Form):
+    reason = forms.CharField(label=_("Reason"), required=False, max_length=fields.MAX_TEXT)
+
+
+class RetractForm(ReasonForm):
+    whole_class = forms.BooleanField(label=_("Its restatements too"), required=False, initial=True)
+
+
+class CorrectForm(ReasonForm):
+    statement = forms.CharField(
+        label=_("What is true instead"),
+        max_length=fields.MAX_TEXT,
+        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+    )
+    valid_from = InstantField(_("True from"), _("now"))
+    always = forms.BooleanField(label=_("From when the old claim began"), required=False)
+    field_order = ("statement", "valid_from", "always")
+
+    def clean_always(self) -> bool:
+        always: bool = self.cleaned_data["always"]
+        if always and self.cleaned_data.get("valid_from"):
+            raise forms.ValidationError(_("Give a time or tick this, but not both."))
+        return always
+
+
+class Action(NamedTuple):
+    label: Any
+    meaning: Any
+    form: Any
+    pointless_when: tuple[Status, ...] = (Status.retracted,)
+
+
+_ACTIONS = {
+    "confirm": Action(
+        _("Confirm"),
+        _("It is still so. This counts for it against a rival, and refreshes it."),
+        ReasonForm,
+        (Status.retracted, Status.superseded, Status.expired),
+    ),
+    "correct": Action(
+        _("Correct"),
+        _("A new claim replaces it and its restatements. It stays true for the time before."),
+        CorrectForm,
+    ),
+    "retract": Action(
+        _("Retract"),
+        _("It was never true. What it replaced holds again, and the record stays."),
+        RetractForm,
+    ),
+}
+
+
+class EntryPage(JournalPage):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return self._page({})
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        browser = self.browse()
+        head, action = self._head(browser), request.POST.get("action", "")
+        version = browser.version(self._root(browser, head))
+        here = redirect(self.links.entry(head.id))
+        if request.POST.get("version") != str(version):
+            messages.warning(request, _RACED)
+            return here
+        # The same click sent twice at once passes that check twice, but lands once.
+        how = {"by": self.by, "idempotency_key": f"admin:{head.id}:{version}"}
+        try:
+            if "undo" in request.POST:
+                self._undo(browser, request.POST["undo"], how)
+            elif action in _ACTIONS:
+                form = _ACTIONS[action].form(request.POST, prefix=action)
+                written = self._act(action, browser.entry(head), form, how)
+                return (
+                    redirect(self.links.entry(written)) if written else self._page({action: form})
+                )
+            else:
+                messages.error(request, _("Choose what to do with this claim."))
+        except IdempotencyConflict:
+            messages.warning(request, _RACED)
+        except Refusal as error:
+            messages.error(request, problem(error))
+        return here
+
+    def _act(self, action: str, claim: Entry, form: Form, how: dict[str, Any]) -> str | None:
+        """Returns the claim to show next, or None if the form has errors."""
+        if not form.is_valid():
+            return None
+        given, shown = form.cleaned_data, claim.id
+        how = how | {"reason": given["reason"]}
+        try:
+            if action == "confirm":
+                self.journal.confirm(claim.id, **how)
+                messages.success(self.request, _("The claim was confirmed."))
+            elif action == "retract":
+                self.journal.retract(claim.id, whole_class=given["whole_class"], **how)
+                messages.success(self.request, _("The claim was retracted."))
+            else:
+                start = claim.valid_from if given["always"] else given["valid_from"]
+                shown = self._correct(claim, given["statement"], how | {"valid_from": start})
+                messages.success(self.request, _("The claim was replaced by this one."))
+        except (IdempotencyConflict, JournalUnavailable):
+            raise
+        except JournalError as error:
+            form.refuse(error)
+            return None
+        return shown
+
+    def _correct(self, claim: Entry, text: str, how: dict[str, Any]) -> str:
+        if "key" not in claim.detail:
+            return self.journal.supersede(claim.id, text, **how).id
+        belief = {name: claim.detail[name] for name in ("subject", "predicate")}
+        return self.journal.beliefs.supersede(claim.detail["key"], text, **belief, **how).record.id
+
+    def _undo(self, browser: Browser, entry_id: str, how: dict[str, Any]) -> None:
+        step = browser.head(entry_id)
+        if step and step.origin == REVIEWER and step.lag:
+            # It is one effect of a settlement, which opens its write and is undone as a whole.
+            step = next(iter(browser.snapshot.log(step.seq - step.lag - 1, 1)), None)
+        if step is None or not trail.can_undo(browser, step):
+            messages.warning(self.request, _("That step cannot be undone, or already was."))
+        else:
+            self.journal.retract(step.id, **how)
+            messages.success(self.request, _("The step was undone."))
+
+    def _head(self, browser: Browser) -> Head:
+        browser.open([entry_id := self.kwargs["entry_id"]])
+        if (head := browser.head(entry_id)) is None:
+            raise Http404
+        return head
+
+    def _root(self, browser: Browser, head: Head) -> Head:
+        return browser.head(next(iter(head.under), None)) or head
+
+    def _page(self, posted: dict[str, Form]) -> HttpResponse:
+        clocks = ClocksForm(self.request.GET)
+        browser = self.browse(**clocks.clocks())
+        head, narrator = self._head(browser), Narrator(browser, self.links, **clocks.clocks())
+        root = self._root(browser, head)
+        browser.open(node.head.id for node in browser.fold.family(root.id))
+        told, known = narrator.tell(head), browser.fold.is_known(head)
+        context: dict[str, Any] = {}
+        if head.kind == kinds.ASSERT and known:
+            context = self._claim(narrator, head, told.entry)
+            context["actions"] = self._actions(told.entry, context["verdict"], posted)
+        return self.render(
+            "entry",
+            status=400 if posted else 200,
+            title=told.kind,
+            told=told,
+            known=known,
+            clocks=clocks,
+            in_the_past=bool(clocks.clocks()),
+            version=str(browser.version(root)),
+            trail=trail.trail(narrator, head) if known else None,
+            said=trail.words_said(told.entry),
+            **context,
+        )
+
+    def _claim(self, narrator: Narrator, head: Head, entry: Entry) -> dict[str, Any]:
+        browser = narrator.browser
+        folded, status = browser.fold.class_of(head.id), browser.status(head)
+        others = [node.head for node in folded.members if node.head.id != head.id]
+        own = next(node for node in folded.nodes if node.head.id == head.id)
+        asking = is_open(browser.fold, head.id, browser.view.at)
+        return {
+            "verdict": status,
+            "summary": status and wording.SUMMARIES[status],
+            "held": [
+                (to_datetime(start), to_end(end))
+                for start, end in ([] if own.retracted or own.erased else folded.held(own))
+            ],
+            "members": [narrator.tell(member) for member in others[-_MEMBERS_SHOWN:]],
+            "member_count": len(others),
+            "disputes": [
+                {
+                    "url": self.links.review(item=dispute.head.id),
+                    "sentence": narrator.sentence(dispute.head, [n.head.id for n in folded.nodes]),
+                }
+                for dispute in browser.disputes(head)
+            ],
+            "questions": list(questions_of(entry).values()) if asking else [],
+            "question_url": self.links.review(item=head.id),
+            "key": entry.detail.get("key") if head.origin == KEYED else None,
+        }
+
+    def _actions(self, claim: Entry, status: Status, posted: dict[str, Form]) -> list[Action]:
+        value = claim.detail.get("value", claim.statement)
+        initial = {"statement": value if isinstance(value, str) else ""}
+        return [
+            action._replace(form=posted.get(name) or action.form(prefix=name, initial=initial))
+            for name, action in _ACTIONS.items()
+            if status not in action.pointless_when
+        ]

@@ -1,0 +1,107 @@
+"""The fields that several pages share, and the journal's errors as a form's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from belief_journal.admin import wording
+from belief_journal.core.spans import to_datetime
+from belief_journal.exceptions import InvalidEntry, JournalError, NeverRecordError
+from belief_journal.instants import read_instant
+from belief_journal.writing import fields
+
+Refusal = (InvalidEntry, NeverRecordError)
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """Shows what the journal refuses beside the field that it names."""
+        try:
+            yield
+        except Refusal as error:
+            self.refuse(error)
+
+    def refuse(self, error: JournalError) -> None:
+        field = getattr(error, "field", None)
+        named = field in self.fields
+        self.add_error(field if named else None, problem(error, named=named))
+
+
+def problem(error: JournalError, *, named: bool = False) -> str:
+    """With `named`, the reader already knows which field is meant."""
+    if isinstance(error, NeverRecordError):
+        text = gettext("This looks like a secret (%(rule)s), which is never recorded. Remove it.")
+        return text % {"rule": error.rule}
+    if named and isinstance(error, InvalidEntry):
+        return error.problem[:1].upper() + error.problem[1:]
+    return str(error)
+
+
+class NameField(forms.CharField):
+    def __init__(self, label: Any, **options: Any) -> None:
+        super().__init__(label=label, required=False, max_length=fields.MAX_NAME, **options)
+
+
+class NamesField(forms.CharField):
+    """Subjects or tags, with commas between them."""
+
+    def __init__(self, label: Any, **options: Any) -> None:
+        super().__init__(label=label, required=False, **options)
+
+    def clean(self, value: Any) -> list[str]:
+        return [name.strip() for name in super().clean(value).split(",") if name.strip()]
+
+
+class InstantField(forms.CharField):
+    """A day or a time, in any form that the journal reads."""
+
+    def __init__(self, label: Any, empty: Any = "", **options: Any) -> None:
+        hint = _("A day such as 2026-03-01, or a time such as 2026-03-01 14:30")
+        attrs = {"placeholder": empty, "title": hint, "data-calendar": _("Pick a day")}
+        super().__init__(label=label, required=False, widget=forms.TextInput(attrs), **options)
+
+    def clean(self, value: Any) -> datetime | None:
+        try:
+            text = super().clean(value)
+            return to_datetime(read_instant("", text)) if text else None
+        except InvalidEntry as error:
+            raise forms.ValidationError(problem(error, named=True)) from None
+
+
+class TypeField(forms.ChoiceField):
+    def __init__(self) -> None:
+        choices = [("", _("Any")), *wording.TYPES.items()]
+        super().__init__(label=_("Type"), required=False, choices=choices)
+
+
+class CursorField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(required=False, max_length=26, widget=forms.HiddenInput)
+
+    def clean(self, value: Any) -> bytes:
+        try:
+            return bytes.fromhex(super().clean(value))
+        except ValueError:
+            raise forms.ValidationError(_("This page’s link is damaged. Search again.")) from None
+
+
+class ClocksForm(Form):
+    as_of = InstantField(_("True on"), _("now"))
+    known_at = InstantField(_("As known on"), _("now"))
+
+    def clocks(self) -> dict[str, Any]:
+        """The instants that were given and are valid, as text for a link."""
+        self.is_valid()
+        given = {name: self.cleaned_data.get(name) for name in ("as_of", "known_at")}
+        return {name: self.data[name] for name, moment in given.items() if moment}

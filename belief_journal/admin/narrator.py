@@ -1,0 +1,197 @@
+"""Tells what entries say in plain sentences, with links where the journal has ids."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
+from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext_lazy as _
+
+from belief_journal.admin import wording
+from belief_journal.admin.links import Links
+from belief_journal.core import kinds
+from belief_journal.core.entries import Entry
+from belief_journal.core.fold import Status
+from belief_journal.core.spans import to_datetime
+from belief_journal.core.stored import KEYED, OUTVOTED, RECONCILER, Head
+from belief_journal.reading.browse.browser import Browser
+
+_LONGEST_QUOTE = 160
+_NOTES_A_ROW = 3
+
+# Each as told in the log, of its target, and of its other claim.
+_SENTENCES: dict[str, tuple[Any, ...]] = {
+    kinds.CONFIRM: (_("{target} was confirmed"), _("Confirmed")),
+    kinds.MERGE: (
+        _("{other} was said again by {speaker}, as {target}"),
+        _("Says the same as {other}"),
+        _("Said again by {speaker}, as {target}"),
+    ),
+    kinds.SUPERSEDE: (
+        _("{target} was replaced by {other} from {start}"),
+        _("Replaced by {other} from {start}"),
+        _("Replaced {target} from {start}"),
+    ),
+    OUTVOTED: (
+        _("{target} was outvoted by {other}"),
+        _("Outvoted by {other}"),
+        _("Outvoted {target}"),
+    ),
+    kinds.DISJOIN: (
+        _("{target} was set against {other} for review"),
+        _("Set against {other} for review"),
+        _("Set against {target} for review"),
+    ),
+    kinds.RETRACT: (_("{target} was retracted"), _("Retracted")),
+    kinds.ERASE: (_("An entry was erased"), _("Erased")),
+    kinds.RECONCILED: (_("{target} was reconciled"), _("Reconciled")),
+    kinds.REQUEUE: (_("{target} went back to the reconciler"), _("Went back to the reconciler")),
+}
+_CUSTOM = (_("{target} was annotated as “{kind}”"), _("Annotated as “{kind}”"))
+
+
+class Badge(NamedTuple):
+    style: str
+    label: Any
+
+
+@dataclass
+class Told:
+    """An entry, ready to be shown."""
+
+    entry: Entry
+    url: str
+    sentence: SafeString | str = ""
+    actor: str = ""
+    badges: list[Badge] = field(default_factory=list)
+    notes: list[Told] = field(default_factory=list)
+    earlier_notes: int = 0
+    void: bool = False
+
+    @property
+    def kind(self) -> str:
+        return wording.worded(wording.KINDS, self.entry.kind)
+
+    @property
+    def claim_type(self) -> str:
+        return wording.worded(wording.TYPES, self.entry.claim_type)
+
+    @property
+    def is_claim(self) -> bool:
+        return self.entry.kind == kinds.ASSERT
+
+
+class Narrator:
+    def __init__(self, browser: Browser, links: Links, **clocks: object) -> None:
+        """`clocks` go into each link, so that a reader stays at the instant that they chose."""
+        self.browser = browser
+        self.links = links
+        self._clocks = clocks
+
+    def url(self, entry_id: str) -> str:
+        return self.links.entry(entry_id, **self._clocks)
+
+    def tell(self, head: Head, about: Collection[str] = ()) -> Told:
+        """An annotation is told more briefly beside the claims that it is `about`."""
+        entry = self.browser.entry(head)
+        told = Told(entry, self.url(head.id), actor=entry.by or entry.speaker or "")
+        if head.kind == kinds.ASSERT:
+            told.badges = self._badges(head)
+            return told
+        told.sentence = self.sentence(head, about)
+        if head.origin == RECONCILER:
+            told.actor = gettext("the reconciler")
+        if ending := self.browser.ended_by(head):
+            told.void = ending.kind == kinds.RETRACT
+            told.badges = [Badge("void", _("Undone") if told.void else _("Settled"))]
+        elif head.kind == kinds.SUPERSEDE and self.browser.fold.is_void(head.other):
+            told.badges = [Badge("void", _("Its winner was retracted"))]
+        return told
+
+    def row(self, head: Head) -> Told:
+        """A claim comes with the last things that happened to it."""
+        told = self.tell(head)
+        if head.kind == kinds.ASSERT:
+            notes = self.browser.annotations(head)
+            told.notes = [self.tell(note, [head.id]) for note in notes[-_NOTES_A_ROW:]]
+            told.earlier_notes = len(notes) - len(told.notes)
+        return told
+
+    def quote(self, entry_id: str | None) -> SafeString | str:
+        head = self.browser.head(entry_id)
+        if head is None:
+            return gettext("an entry that cannot be read")
+        entry, url = self.browser.entry(head), self.url(head.id)
+        if head.kind != kinds.ASSERT:
+            return format_html('<a href="{}">{}</a>', url, gettext("an annotation"))
+        if entry.erased:
+            return format_html('<a href="{}">{}</a>', url, gettext("an erased claim"))
+        text = Truncator(entry.statement).chars(_LONGEST_QUOTE)
+        return format_html('<a href="{}"><q dir="auto">{}</q></a>', url, text)
+
+    def sentence(self, head: Head, about: Collection[str] = ()) -> SafeString | str:
+        if head.kind == kinds.TURN:
+            return gettext("A turn of conversation arrived")
+        if head.target is None:
+            if head.kind == kinds.ERASE:
+                return gettext("The whole journal was erased")
+            return format_html(gettext("The journal was annotated as “{kind}”"), kind=head.kind)
+        if head.kind == kinds.SETTLE:
+            return self._settlement(head, about)
+        if head.kind == kinds.RETRACT and (undone := self._annotation(head.target)):
+            return self._undoing(undone, about)
+        forms = _SENTENCES.get(OUTVOTED if head.rule == OUTVOTED else head.kind, _CUSTOM)
+        form = forms[1] if head.target in about else forms[2] if head.other in about else forms[0]
+        said = self.browser.snapshot.body(head.target)
+        return format_html(
+            str(form),
+            target=self.quote(head.target),
+            other=head.other and self.quote(head.other),
+            start=wording.when(to_datetime(head.start)),
+            speaker=(said and (said.speaker or said.by)) or pgettext("unknown speaker", "someone"),
+            kind=head.kind,
+        )
+
+    def _annotation(self, entry_id: str | None) -> Head | None:
+        head = self.browser.head(entry_id)
+        return head if head and head.kind != kinds.ASSERT else None
+
+    def _undoing(self, undone: Head, about: Collection[str]) -> SafeString:
+        # Undoing an undoing restores the step, however long the chain is.
+        restores = False
+        while undone.kind == kinds.RETRACT and (earlier := self._annotation(undone.target)):
+            undone, restores = earlier, not restores
+        form = gettext("Restored: {step}") if restores else gettext("Undone: {step}")
+        return format_html(form, step=self.sentence(undone, about))
+
+    def _settlement(self, head: Head, about: Collection[str]) -> SafeString:
+        outcome = wording.worded(wording.OUTCOMES, head.rule)
+        second, first = head.under
+        if first in about or second in about:
+            other = self.quote(second if first in about else first)
+            return format_html(
+                gettext("Settled against {other}: {outcome}"), other=other, outcome=outcome
+            )
+        return format_html(
+            gettext("{first} against {second} was settled: {outcome}"),
+            first=self.quote(first),
+            second=self.quote(second),
+            outcome=outcome,
+        )
+
+    def _badges(self, claim: Head) -> list[Badge]:
+        status, node = self.browser.status(claim), self.browser.fold.node(claim.id)
+        if status is None or node is None:
+            return [Badge("void", _("Not known yet"))]
+        badges = [Badge(status.value, wording.STATUSES[status])]
+        if status is Status.holds and (disputes := self.browser.disputes(claim)):
+            contested = all(dispute.head.rule == OUTVOTED for dispute in disputes)
+            badges.append(Badge("doubt", _("Contested") if contested else _("Uncertain")))
+        if node.pending and claim.origin != KEYED and not (node.erased or node.retracted):
+            badges.append(Badge("pending", _("Pending")))
+        return badges

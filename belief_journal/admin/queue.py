@@ -1,0 +1,183 @@
+"""What waits for review across journals. The index proposes, and each journal has the last word."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from belief_journal.admin.access import Journals
+from belief_journal.capture.questions import Question, is_open, questions_of
+from belief_journal.core.entries import Entry
+from belief_journal.core.spans import FOREVER, to_datetime, to_micros
+from belief_journal.core.stored import OUTVOTED
+from belief_journal.journal import Journal
+from belief_journal.models import ResolutionRecord, UnsettledDisjunct
+from belief_journal.reading.browse.batch import together
+from belief_journal.reading.browse.browser import Browser
+from belief_journal.reading.browse.overview import overview
+from belief_journal.reconciliation.index import stored_value
+from belief_journal.reconciliation.review import Disjunct
+from belief_journal.store import shards
+from belief_journal.store.journal import Store
+from belief_journal.store.server import server
+
+DISJUNCT, CONTEST, BRANCH, QUESTION = "disjunct", "contest", "branch", "question"
+_KIND_BY_REASON = {OUTVOTED: CONTEST, "branch": BRANCH}
+_MOST_JOURNALS_AHEAD = 200
+_MOST_UNINDEXED = 400
+_MOST_STALE = 5000
+
+Place = tuple[int, str]
+"""When an item opened, and its id: the order of the queue."""
+
+
+class Item(NamedTuple):
+    """A disjunct, or a claim with its first open question."""
+
+    agent_id: str
+    id: str
+    opened_at: datetime
+    disjunct: Disjunct | None = None
+    claim: Entry | None = None
+    question: Question | None = None
+
+    @property
+    def kind(self) -> str:
+        return _KIND_BY_REASON.get(self.disjunct.reason, DISJUNCT) if self.disjunct else QUESTION
+
+    @property
+    def place(self) -> Place:
+        return to_micros(self.opened_at), self.id
+
+
+class Batch(NamedTuple):
+    items: list[Item]
+    counts: Counter[str]
+    after: Place | None
+    """Where the next page begins, if there is one."""
+    incomplete: bool
+    """The index is so far behind that some items can only be seen once a worker has run."""
+
+
+def indexed_disjuncts() -> QuerySet[UnsettledDisjunct]:
+    now = stored_value(to_datetime(server().now()))
+    return UnsettledDisjunct.objects.filter(Q(open_until=None) | Q(open_until__gt=now))
+
+
+def indexed_questions() -> QuerySet[ResolutionRecord]:
+    return ResolutionRecord.objects.filter(question_open=True)
+
+
+def still_open(named: Iterable[tuple[str, str]]) -> list[Item]:
+    """Those of some (agent id, id) that wait for review now, in a few round trips for them all."""
+    by_journal = defaultdict(list)
+    for agent_id, item_id in named:
+        by_journal[agent_id].append(item_id)
+    reads = [
+        (agent_id, partial(read, ids))
+        for agent_id, ids in by_journal.items()
+        for read in (_disjuncts, _questions)
+    ]
+    return [item for items in together(reads) for item in items]
+
+
+def _disjuncts(ids: Sequence[str], store: Store) -> list[Item]:
+    journal = Journal(store.agent_id)
+    journal._store = store
+    return [Item(store.agent_id, d.id, d.opened_at, d) for d in journal.disjuncts(ids=ids)]
+
+
+def _questions(ids: Sequence[str], store: Store) -> list[Item]:
+    browser = Browser(store)
+    browser.snapshot.load(ids)
+    return [
+        Item(store.agent_id, claim.id, claim.captured_at, claim=claim, question=question)
+        for claim in map(browser.entry, filter(None, map(browser.head, ids)))
+        for question in islice(questions_of(claim).values(), 1)
+        if is_open(browser.fold, claim.id, browser.view.at)
+    ]
+
+
+class _Table(NamedTuple):
+    rows: QuerySet[Any]
+    time: str
+    id: str
+
+    def first(self, after: Place | None, count: int) -> list[tuple[Place, str]]:
+        rows = self.rows
+        if after:
+            time = stored_value(to_datetime(after[0]))
+            tied = Q(**{self.time: time, f"{self.id}__gt": after[1]})
+            rows = rows.filter(Q(**{f"{self.time}__gt": time}) | tied)
+        found = rows.order_by(self.time, self.id).values_list(self.time, self.id, "agent_id")
+        return [((_micros(time), item_id), agent_id) for time, item_id, agent_id in found[:count]]
+
+
+def _micros(stored: datetime) -> int:
+    zone = timezone.get_default_timezone()
+    return to_micros(stored if timezone.is_aware(stored) else timezone.make_aware(stored, zone))
+
+
+def read_queue(mine: Journals, kind: str, after: Place | None, size: int) -> Batch:
+    """Oldest first, in a fixed number of queries and round trips."""
+    disjuncts = _Table(indexed_disjuncts().filter(mine.condition()), "opened_at", "disjunct_id")
+    questions = _Table(indexed_questions().filter(mine.condition()), "captured_at", "entry_id")
+    disjuncts, questions, unindexed, incomplete = _corrected(mine, disjuncts, questions)
+
+    counts = Counter(item.kind for item in unindexed)
+    counts[QUESTION] += questions.rows.count()
+    for reason, count in disjuncts.rows.values_list("reason").annotate(Count("pk")):
+        counts[_KIND_BY_REASON.get(reason, DISJUNCT)] += count
+
+    known = {(item.agent_id, item.id): item for item in unindexed if kind in ("", item.kind)}
+    places = [(i.place, i.agent_id) for i in known.values() if after is None or i.place > after]
+    if kind in ("", QUESTION):
+        places += questions.first(after, size + 1)
+    if kind != QUESTION:
+        places += disjuncts._replace(rows=_of_kind(disjuncts.rows, kind)).first(after, size + 1)
+    places.sort()
+    wanted = [(agent_id, item_id) for (_, item_id), agent_id in places[:size]]
+    known |= {(i.agent_id, i.id): i for i in still_open(w for w in wanted if w not in known)}
+    items = [known[name] for name in wanted if name in known]
+    return Batch(items, counts, places[size - 1][0] if len(places) > size else None, incomplete)
+
+
+def _of_kind(rows: QuerySet[Any], kind: str) -> QuerySet[Any]:
+    if kind == DISJUNCT:
+        return rows.exclude(reason__in=list(_KIND_BY_REASON))
+    reasons = [reason for reason, its in _KIND_BY_REASON.items() if its == kind]
+    return rows.filter(reason__in=reasons) if reasons else rows
+
+
+def _corrected(
+    mine: Journals, disjuncts: _Table, questions: _Table
+) -> tuple[_Table, _Table, list[Item], bool]:
+    """Compares the index with the journals that wait for a worker, which it has yet to follow.
+
+    Returns the tables without what has closed since, the items that have opened, and whether
+    there was more to compare than is read for one page.
+    """
+    ahead = [i for i in shards.due(FOREVER) if i in mine] if mine.prefixes else sorted(mine.ids)
+    compared = ahead[:_MOST_JOURNALS_AHEAD]
+    live = dict(zip(compared, together([(i, overview) for i in compared]), strict=True))
+    tables, new = [], list[tuple[str, str]]()
+    for table, field in ((disjuncts, "disjunct_ids"), (questions, "question_ids")):
+        proposed = {(i, item_id): None for i in compared for item_id in getattr(live[i], field)}
+        rows = table.rows.filter(agent_id__in=compared).values_list("agent_id", table.id, "pk")
+        indexed = {(agent_id, item_id): pk for agent_id, item_id, pk in rows}
+        stale = [
+            pk
+            for name, pk in indexed.items()
+            if name not in proposed and (table is disjuncts or live[name[0]].all_questions)
+        ]
+        tables.append(table._replace(rows=table.rows.exclude(pk__in=stale[:_MOST_STALE])))
+        new += [name for name in proposed if name not in indexed]
+    incomplete = len(ahead) > len(compared) or len(new) > _MOST_UNINDEXED
+    return tables[0], tables[1], still_open(new[:_MOST_UNINDEXED]), incomplete

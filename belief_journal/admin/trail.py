@@ -1,0 +1,102 @@
+"""Why an entry holds or does not: from the words said, through each recorded step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from belief_journal.admin import wording
+from belief_journal.admin.marking import Piece, referring
+from belief_journal.admin.narrator import Narrator, Told
+from belief_journal.capture.questions import references_of
+from belief_journal.core import kinds
+from belief_journal.core.entries import Entry
+from belief_journal.core.explanation import explain
+from belief_journal.core.stored import Head
+from belief_journal.core.turns import Reference
+from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
+
+_FIRST_STEPS, _LAST_STEPS = 10, 60
+
+
+class Ground(NamedTuple):
+    """One thing that a step rests on."""
+
+    label: str
+    text: str
+
+
+class Step(NamedTuple):
+    told: Told
+    grounds: list[Ground]
+    can_undo: bool
+    skipped_before: int
+
+
+class Said(NamedTuple):
+    pieces: list[Piece]
+    references: list[tuple[Reference, str]]
+    evidence: dict[str, Any]
+
+
+def words_said(entry: Entry) -> Said | None:
+    if not entry.verbatim:
+        return None
+    references = references_of(entry)
+    return Said(
+        referring(entry.verbatim, references),
+        [(found, wording.worded(wording.RESOLUTIONS, found.status)) for found in references],
+        entry.detail.get("resolution", {}),
+    )
+
+
+def trail(narrator: Narrator, head: Head) -> list[Step]:
+    """The steps of `Journal.explain`. Of very many, the first and the last."""
+    browser = narrator.browser
+    ids = [step.entry_id for step in explain(browser.view, head).steps if step.entry_id]
+    skipped = max(len(ids) - _FIRST_STEPS - _LAST_STEPS, 0)
+    del ids[_FIRST_STEPS : _FIRST_STEPS + skipped]
+    browser.snapshot.load(ids)
+    own = [node.head.id for node in browser.fold.class_of(head.id).nodes]
+    steps = []
+    for place, step in enumerate(filter(None, map(browser.head, ids))):
+        about = [head.id] if head.id in step.under else own
+        told = narrator.tell(step, about if head.kind == kinds.ASSERT else ())
+        reasons = list(grounds(step.kind, step.rule, told.entry.detail))
+        if told.entry.reason:
+            reasons.append(Ground(_("Reason"), told.entry.reason))
+        gap = skipped if place == _FIRST_STEPS else 0
+        steps.append(Step(told, reasons, can_undo(browser, step), gap))
+    return steps
+
+
+def grounds(kind: str, rule: str | None, detail: dict[str, Any]) -> Iterator[Ground]:
+    """The rule that related two claims, the judge's verdict and its probe, and what decided."""
+    found_by = detail.get("found_by")
+    if found_by and found_by not in (rule, "judged"):
+        yield Ground(_("Rule"), wording.worded(wording.RULES, found_by))
+    if verdict := detail.get("verdict"):
+        yield Ground(_("Verdict"), wording.worded(wording.VERDICTS, verdict))
+        if swapped := detail.get("swapped"):
+            yield Ground(_("Asked again, swapped"), wording.worded(wording.VERDICTS, swapped))
+    if asked := detail.get("asked"):
+        text = ngettext("with %(count)d other claim", "with %(count)d other claims", asked)
+        yield Ground(_("Compared"), text % {"count": asked})
+    if judge := detail.get("judge"):
+        book = {"judge": judge, "version": detail.get("convention_book")}
+        yield Ground(_("Judge"), _("%(judge)s, convention book %(version)s") % book)
+    if rule and rule != "judged" and kind not in (kinds.SETTLE, kinds.ERASE):
+        label = _("Precedence") if rule in wording.PRECEDENCE else _("Why")
+        yield Ground(label, wording.worded(wording.RULES, rule))
+
+
+def can_undo(browser: Browser, head: Head) -> bool:
+    """A claim is retracted instead, and a disjunct is settled."""
+    if head.kind in (kinds.ASSERT, kinds.DISJOIN, *BOOKKEEPING) or kinds.is_permanent(head.kind):
+        return False
+    if head.kind == kinds.SETTLE and browser.entry(head).erased:
+        return False  # Its list of effects went with the side that was erased.
+    return head.seq > browser.snapshot.erased_through and browser.ended_by(head) is None

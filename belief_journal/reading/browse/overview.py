@@ -1,0 +1,63 @@
+"""How a journal stands right now, from Redis alone: the index may not have followed it yet."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from belief_journal.core import cards
+from belief_journal.core.spans import DAWN, FOREVER
+from belief_journal.core.view import EVIDENCE_GAP
+from belief_journal.store.journal import Store
+from belief_journal.store.keys import Key
+from belief_journal.store.search import Pull, propose
+from belief_journal.store.snapshot import Snapshot, State
+
+_MOST_QUESTIONS = 2000
+_CLAIMS_SAMPLED = 400
+
+
+class Overview(NamedTuple):
+    state: State
+    claims: int
+    """Every claim that was not erased, whether it holds or not."""
+    disjunct_ids: list[str]
+    question_ids: list[str]
+    """Like `disjunct_ids`, these only propose. The fold decides what is open."""
+    all_questions: bool
+
+    @property
+    def lag(self) -> int:
+        """The entries that the reconciler has yet to see."""
+        return self.state.position - max(self.state.cursor, self.state.floor)
+
+
+def overview(store: Store) -> Overview:
+    """Two round trips."""
+    snapshot = Snapshot(store)
+    pull = _latest(snapshot, [cards.tag_term(EVIDENCE_GAP)], _MOST_QUESTIONS)
+    closed = (cards.RETRACTED, cards.SUPERSEDED)
+    return Overview(
+        snapshot.state,
+        pull.total,
+        [i.decode() for i in store.command("ZRANGE", Key.disputes, 0, -1)],
+        [cards.id_of(card) for card in sorted(pull.cards) if card[cards.STATE] not in closed],
+        not pull.frontier,
+    )
+
+
+def common_names(snapshot: Snapshot, most: int) -> tuple[list[str], list[str]]:
+    """The subjects and the keys that the latest claims name most often, normalised."""
+    pull = _latest(snapshot, [cards.EVERYTHING, cards.key_term(None)], _CLAIMS_SAMPLED)
+    terms = Counter(
+        term for card in pull.cards for term in card[cards.TERMS + 1 : -1].decode().split("\n\t")
+    )
+    subjects, keys = (
+        [term[1:] for term, _ in terms.most_common() if term[0] == mark and term[1:]][:most]
+        for mark in (cards.subject_term(""), cards.key_term(None))
+    )
+    return subjects, keys
+
+
+def _latest(snapshot: Snapshot, terms: list[str], few: int) -> Pull:
+    return propose(snapshot, {"a": terms}, few=few, pivot=cards.sortable(FOREVER), earliest=DAWN)

@@ -1,0 +1,57 @@
+// The review queue's keys. They act only while the focus is in the queue, and on the item that has it.
+"use strict";
+{
+  const queue = document.getElementById("queue");
+  const items = [...queue.querySelectorAll(".bj-item")];
+
+  const goTo = (item) => {
+    item.focus({ preventScroll: true });
+    item.scrollIntoView({ block: "nearest" });
+  };
+
+  queue.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const item = event.target.closest(".bj-item");
+    const key = event.key.toLowerCase();
+    if (event.target.matches("input[type=text]")) {
+      if (key === "escape") item.focus();
+      return;
+    }
+    if (key === "j" || key === "k") {
+      const next = items[items.indexOf(item) + (key === "j" ? 1 : -1)];
+      if (next) goTo(next);
+      return;
+    }
+    const scope = key === "u" ? document.getElementById("undo") : item;
+    const control = scope?.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    // A key that is held down would decide one item after another, unseen.
+    if (!control || event.repeat) return;
+    event.preventDefault();
+    if (control.type === "text") control.focus();
+    else control.click();
+  });
+
+  const all = document.getElementById("select-all");
+  if (all) {
+    const boxes = [...queue.querySelectorAll("input[form=bulk]")];
+    const label = document.getElementById("selected");
+    const count = () => {
+      const chosen = boxes.filter((box) => box.checked).length;
+      all.checked = chosen === boxes.length;
+      all.indeterminate = chosen > 0 && !all.checked;
+      label.textContent = chosen ? label.dataset.some.replace("%s", chosen) : label.dataset.none;
+    };
+    all.hidden = false;
+    all.addEventListener("change", () => {
+      for (const box of boxes) box.checked = all.checked;
+      count();
+    });
+    queue.addEventListener("change", count);
+    count();
+  }
+
+  const refused = queue.querySelector("[data-refused] input[type=text]");
+  const named = items.find((item) => `#${item.id}` === location.hash);
+  if (refused) refused.focus();
+  else goTo(named ?? queue.firstElementChild);
+}
