@@ -32,7 +32,7 @@ class JournalView(APIView):
     authentication_classes = permission_classes = throttle_classes = ()
     parser_classes = (JSONParser,)
     renderer_classes = (JSONRenderer,)
-    content_negotiation_class = DefaultContentNegotiation  # type: ignore[assignment]
+    content_negotiation_class = DefaultContentNegotiation
     versioning_class = None
     schema = OperationSchema()
 

@@ -24,7 +24,7 @@ class SchemaView(SpectacularAPIView):
     authentication_classes = permission_classes = throttle_classes = ()
     generator_class = _Generator
     serve_public = True
-    custom_settings = {  # type: ignore[assignment]
+    custom_settings = {
         "TITLE": "Belief Journal",
         "DESCRIPTION": "A memory for AI agents that can be audited, explained and undone.",
         "VERSION": version("django-belief-journal"),

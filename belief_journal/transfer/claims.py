@@ -1,0 +1,66 @@
+"""Imports plain claims. A claim's id comes from its row's content, so no row lands twice."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from belief_journal.store.journal import NOW, AlreadyWritten, Item, Store
+from belief_journal.store.snapshot import Snapshot
+from belief_journal.transfer.loading import ROWS_A_WRITE, Done, Job, Row
+from belief_journal.writing.claims import claim_item, new_ids
+
+
+class ClaimLoader:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        job.scratch.execute("CREATE TABLE said (digest PRIMARY KEY, times) WITHOUT ROWID")
+
+    def check(self, values: dict[str, Any]) -> tuple[Store, Item]:
+        claim = dict(values)
+        store = self.job.journal(claim.pop("agent_id", None))._store
+        return store, claim_item("", claim, now=store.now())
+
+    def check_whole(self) -> None:
+        """Each row stands alone."""
+
+    def write(self, rows: Iterable[Row]) -> Iterator[Done]:
+        remaining = iter(rows)
+        while chunk := list(islice(remaining, ROWS_A_WRITE)):
+            by_agent = defaultdict[str, list[Item]](list)
+            for row in chunk:
+                store, item = self.check(row.values)
+                by_agent[store.agent_id].append(self._identified(store.agent_id, item))
+            added = sum(_add_missing(Store(name), items) for name, items in by_agent.items())
+            yield Done(chunk[-1].place, len(chunk), added, len(chunk) - added)
+
+    def _identified(self, agent_id: str, item: Item) -> Item:
+        """A row that repeats an earlier one is a claim of its own: Oslo, Lima, Oslo again."""
+        head, body, timing = item
+        start = None if timing == NOW else head.start
+        content = msgspec.msgpack.encode([agent_id, body, head.stated, timing, start, head.end])
+        digest = hashlib.blake2b(content, digest_size=16).hexdigest()
+        [(times,)] = self.job.scratch.execute(
+            "INSERT INTO said VALUES (?, 1) "
+            "ON CONFLICT (digest) DO UPDATE SET times = times + 1 RETURNING times",
+            (digest,),
+        )
+        entry_id = next(new_ids((agent_id, "", "import"), f"{digest}:{times}"))
+        return item._replace(head=msgspec.structs.replace(head, id=entry_id))
+
+
+def _add_missing(store: Store, items: Sequence[Item]) -> int:
+    """One that was erased since still has its id, so it does not come back."""
+    while True:
+        snapshot = Snapshot(store)
+        snapshot.load(item.head.id for item in items)
+        missing = [item for item in items if not snapshot.heads(item.head.id)]
+        try:
+            return len(store.write(missing)) if missing else 0
+        except AlreadyWritten:
+            continue  # Its reply was lost, or the same file is being imported elsewhere.

@@ -1,0 +1,103 @@
+"""Streams a journal, or what it holds on one subject, as JSON Lines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+import msgspec
+
+from belief_journal.core import kinds
+from belief_journal.core.stored import KEYED, Body, Head
+from belief_journal.exceptions import InvalidEntry, JournalError
+from belief_journal.journal import Journal
+from belief_journal.store.journal import Store
+from belief_journal.store.keys import Key
+from belief_journal.store.snapshot import Snapshot, State
+from belief_journal.transfer.lines import FORMAT, VERSION, Footer, Header, to_line
+from belief_journal.writing.keyed import live_versions
+
+_PAGE = 1000
+
+
+def export_lines(
+    journal: Journal,
+    *,
+    subject: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Iterator[bytes]:
+    """The journal as it stands when the first line is asked for. Each line ends in a newline.
+
+    Writers need not stop. An erasure meanwhile makes it raise before the footer.
+    """
+    if journal.tags:
+        raise InvalidEntry("journal", "has reader tags. Export through one that has none.")
+    store = journal._store
+    state, turns, retries = _starting_point(store)
+    yield _encode(
+        Header(
+            format=FORMAT,
+            version=VERSION,
+            agent_id=journal.agent_id,
+            subject=subject,
+            position=state.position,
+            erased_through=state.floor,
+            reconciled_through=state.cursor,
+            awaiting_judge=tuple(retries) if subject is None else (),
+        )
+    )
+    pages = _log(store, 0, state.position) if subject is None else _about(journal, subject, state)
+    count, keys = 0, set()
+    for snapshot, heads in pages:
+        snapshot.load_bodies(head.id for head in heads)
+        if snapshot.damaged:
+            raise JournalError(f"Entry {min(snapshot.damaged)} is damaged. Run belief_verify.")
+        for head in heads:
+            line = to_line(head, turns.get(head.id) or snapshot.body(head.id))
+            if head.origin == KEYED and "key" in line.detail:
+                keys.add(line.detail["key"])
+            yield _encode(line)
+        count += len(heads)
+        if progress:
+            progress(count, state.position if subject is None else 0)
+    versions = {key: n for key, n in sorted(live_versions(store).items()) if key in keys}
+    since = _log(store, state.position, Snapshot(store).state.position)
+    if any(head.kind == kinds.ERASE for _, heads in since for head in heads):
+        raise JournalError("Something was erased during the export. Discard it and export again.")
+    yield _encode(Footer(entries=count, key_versions=versions))
+
+
+def _encode(line: msgspec.Struct) -> bytes:
+    return msgspec.json.encode(line) + b"\n"
+
+
+def _starting_point(store: Store) -> tuple[State, dict[str, Body | None], list[str]]:
+    """The position, and what waits there: a worker deletes a turn's text once it is resolved."""
+
+    def members(key: Key) -> set[str]:
+        return {entry_id.decode() for entry_id in store.command("ZRANGE", key, 0, -1)}
+
+    while True:
+        retries, turns = members(Key.retries), members(Key.turns)
+        snapshot = Snapshot(store)
+        state, at_position = snapshot.state, members(Key.turns)
+        snapshot.load_bodies(at_position)
+        if turns | at_position <= members(Key.turns):
+            bodies = {entry_id: snapshot.body(entry_id) for entry_id in at_position}
+            return state, bodies, sorted(retries | members(Key.retries))
+
+
+def _log(store: Store, after: int, through: int) -> Iterator[tuple[Snapshot, Sequence[Head]]]:
+    for start in range(after, through, _PAGE):
+        snapshot = Snapshot(store, through)
+        yield snapshot, snapshot.log(start, _PAGE)
+
+
+def _about(
+    journal: Journal, subject: str, state: State
+) -> Iterator[tuple[Snapshot, Sequence[Head]]]:
+    """The claims that erasing the subject would take, and their annotations."""
+    snapshot = Snapshot(journal._store, state.position)
+    ids = journal.erasure_preview(subject=subject)
+    snapshot.load(ids)
+    filed = {head.seq: head for entry_id in ids for head in snapshot.heads(entry_id)}
+    yield snapshot, [filed[seq] for seq in sorted(filed)]

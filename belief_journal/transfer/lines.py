@@ -1,0 +1,184 @@
+"""The lines of an export: a header, one line for each entry in the log's order, and a footer."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from belief_journal.capture.claims import Intake
+from belief_journal.core import kinds
+from belief_journal.core.entries import normalize_claim_type
+from belief_journal.core.spans import FOREVER, to_datetime, to_end
+from belief_journal.core.stored import BLANK, KEYED, Body, Head, pack, unpack
+from belief_journal.core.turns import Reference, ResolutionStatus
+from belief_journal.exceptions import InvalidEntry
+from belief_journal.instants import optional_instant, read_instant
+from belief_journal.store.journal import KEPT, Item
+from belief_journal.writing import fields
+
+FORMAT = "belief-journal"
+VERSION = 1
+
+T = TypeVar("T")
+Id = Annotated[str, Meta(pattern=r"^[0-9a-f]{20}\Z")]
+Code = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_.-]{0,39}\Z")]
+Count = Annotated[int, Meta(ge=0, lt=2**32)]
+Time = Annotated[datetime, Meta(tz=True)]
+
+
+class Header(Struct, kw_only=True, forbid_unknown_fields=True):
+    format: str
+    version: int
+    agent_id: str
+    subject: str | None = None
+    position: Count
+    erased_through: Count = 0
+    reconciled_through: Count = 0
+    awaiting_judge: tuple[Id, ...] = ()
+
+
+class Footer(Struct, kw_only=True, forbid_unknown_fields=True):
+    """It shows that the file is whole."""
+
+    entries: Count
+    key_versions: dict[str, Count]
+
+
+class Line(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The fields of an `Entry`, and the few more that the store keeps."""
+
+    seq: Count
+    id: Id
+    kind: Code
+    statement: str = ""
+    subjects: tuple[str, ...] = ()
+    claim_type: str = "note"
+    topic: str | None = None
+    tags: tuple[str, ...] = ()
+    stated: bool = True
+    speaker: str | None = None
+    turn_id: str | None = None
+    verbatim: str | None = None
+    confidence: float | None = None
+    metadata: dict[str, Any] = {}
+    recorded_at: Time
+    captured_at: Time | None = None
+    valid_from: Time
+    valid_from_given: bool = False
+    valid_to: Time | None = None
+    erased: bool = False
+    target: Id | None = None
+    other: Id | None = None
+    rule: Code | None = None
+    reason: str | None = None
+    by: str | None = None
+    detail: dict[str, Any] = {}
+    origin: Literal["", "reconciler", "reviewer", "keyed"] = ""
+    lag: Count = 0
+    covers: Id | None = None
+    request: Annotated[bytes, Meta(max_length=12)] = b""
+
+
+_OF_THE_HEAD = ("seq", "id", "kind", "stated", "target", "other", "rule", "origin", "lag", "covers")
+_NAMES = ("topic", "speaker", "turn_id", "by")
+_TEXTS = ("verbatim", "reason")
+_OF_THE_BODY = ("statement", "subjects", "claim_type", "tags", "confidence", "request")
+
+
+def to_line(head: Head, body: Body | None) -> Line:
+    said = body or BLANK
+    return Line(
+        **{name: getattr(head, name) for name in _OF_THE_HEAD},
+        **{name: getattr(said, name) for name in (*_OF_THE_BODY, *_NAMES, *_TEXTS)},
+        recorded_at=to_datetime(head.recorded),
+        captured_at=None if said.captured is None else to_datetime(said.captured),
+        valid_from=to_datetime(head.start),
+        valid_from_given=head.given,
+        valid_to=to_end(head.end),
+        erased=body is None,
+        metadata=unpack(said.metadata),
+        detail=unpack(said.detail),
+    )
+
+
+def to_item(line: Line) -> Item:
+    """Its text passes the same limits and firewall as any write. `roots` is left to be filled."""
+    head = Head(
+        **{name: getattr(line, name) for name in _OF_THE_HEAD},
+        recorded=read_instant("recorded_at", line.recorded_at),
+        start=read_instant("valid_from", line.valid_from),
+        given=line.valid_from_given,
+        end=FOREVER if line.valid_to is None else read_instant("valid_to", line.valid_to),
+    )
+    if line.erased:
+        return Item(head, None, KEPT)
+    said: dict[str, Any] = {name: fields.optional(name, getattr(line, name)) for name in _NAMES}
+    said |= {name: fields.optional(name, getattr(line, name), fields.MAX_TEXT) for name in _TEXTS}
+    if line.statement or line.kind == kinds.ASSERT:
+        said["statement"] = fields.text("statement", line.statement)
+    if line.confidence is not None:
+        said["confidence"] = fields.number("confidence", line.confidence, most=1)
+    body = Body(
+        **said,
+        subjects=fields.names("subjects", line.subjects),
+        claim_type=normalize_claim_type(line.claim_type),
+        tags=fields.names("tags", line.tags),
+        captured=optional_instant("captured_at", line.captured_at),
+        metadata=fields.metadata(line.metadata),
+        detail=_checked_detail(line),
+        request=line.request,
+    )
+    return Item(head, body, KEPT)
+
+
+def read_as(shape: type[T], row: object, field: str = "") -> T:
+    try:
+        return msgspec.convert(row, shape)
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).partition(" - at `$")
+        named = re.search(r"field `(.{1,40})`", problem)
+        at = field + path.rstrip("`") + (f".{named[1]}" if named else "")
+        raise InvalidEntry(at.strip(".") or "row", f"{problem}.") from None
+
+
+class _Keyed(Struct):
+    key: str
+    value: Any
+    version: int
+    subject: str | None
+    predicate: list[str]
+    source: str | None
+
+
+class _Resolution(Struct):
+    candidate_id: Annotated[str, Meta(max_length=fields.MAX_NAME + 40)]
+    status: ResolutionStatus
+    degraded: bool
+    timezone: Annotated[str, Meta(max_length=64)]
+    window_truncated: bool
+    references: list[Reference]
+
+
+class _Evidence(Struct):
+    """The parts of a `detail` that the app reads again."""
+
+    effects: list[Id] = []
+    resolution: _Resolution | None = None
+
+
+def _checked_detail(line: Line) -> bytes:
+    if line.kind == kinds.ASSERT and line.origin == KEYED:
+        fields.json_value("detail.value", read_as(_Keyed, line.detail, "detail").value)
+    elif line.detail:
+        read_as(Intake if line.kind == kinds.TURN else _Evidence, line.detail, "detail")
+    queue: list[Any] = [line.detail]
+    for item in queue:
+        if isinstance(item, str):
+            fields.screen("detail", item)
+        elif isinstance(item, dict | list):
+            queue += item.values() if isinstance(item, dict) else item
+    return pack(line.detail)

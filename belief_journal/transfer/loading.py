@@ -1,0 +1,58 @@
+"""What the three kinds of import share."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from belief_journal.exceptions import InvalidEntry
+from belief_journal.journal import Journal
+
+ROWS_A_WRITE = 250
+
+
+class Row(NamedTuple):
+    place: str
+    """Where it is in the file, as "line 12"."""
+    values: dict[str, Any]
+    problem: Exception | None = None
+    """Why it could not be read."""
+
+
+class Done(NamedTuple):
+    """Every row up to `place` is in the journal. The counts are since the last report."""
+
+    place: str
+    rows: int
+    added: int
+    present: int
+
+
+@dataclass(frozen=True)
+class Job:
+    agent_id: str | None
+    timezone: str
+    scratch: sqlite3.Connection
+    """A temporary database, for what would otherwise grow in memory with the file."""
+
+    def journal(self, named: object) -> Journal:
+        """The journal that a row names, or else the one that was asked for."""
+        if isinstance(named, int) and not isinstance(named, bool):
+            named = str(named)
+        if named is None and self.agent_id is None:
+            raise InvalidEntry("agent_id", "is missing. Give one in each row, or use --agent.")
+        if named is not None and self.agent_id not in (None, named):
+            raise InvalidEntry("agent_id", f"is not {self.agent_id!r}. Leave --agent out.")
+        return Journal(self.agent_id if named is None else named)  # type: ignore[arg-type]
+
+
+class Loader(Protocol):
+    """The file is read twice: every row is checked before any is written."""
+
+    def check(self, values: dict[str, Any]) -> object: ...
+
+    def check_whole(self) -> None: ...
+
+    def write(self, rows: Iterable[Row]) -> Iterator[Done]: ...
