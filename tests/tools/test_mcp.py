@@ -1,0 +1,37 @@
+import asyncio
+import json
+import sys
+
+from mcp import Client, StdioServerParameters
+
+from belief_journal import conf
+from example_project.servers import ROOT
+from tests.reading import believed
+
+
+def test_the_sdks_client_remembers_and_recalls_over_stdio(journal, tmp_path):
+    reach = {n: getattr(conf.settings(), n) for n in ("REDIS_URL", "REDIS_CLUSTER", "KEY_PREFIX")}
+    server = StdioServerParameters(
+        command=sys.executable,
+        args=[str(ROOT / "manage.py"), "belief_mcp", "--agent", "agent-1", "--no-reconcile"],
+        env={
+            "DEMO_DATA": str(tmp_path),
+            "BELIEF_JOURNAL": json.dumps(reach | {"AUTO_RECONCILE": False}),
+        },
+    )
+
+    async def converse():
+        async with Client(server) as client:
+            tools = (await client.list_tools()).tools
+            await client.call_tool("remember", {"statement": "Zoë prefers tea"})
+            wrong = await client.call_tool("forget", {})
+            return tools, wrong, await client.call_tool("recall", {"query": "tea"})
+
+    tools, wrong, recalled = asyncio.run(converse())
+    assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
+        **dict.fromkeys(["remember", "correct", "forget", "answer_question"], False),
+        **dict.fromkeys(["recall", "explain", "open_questions"], True),
+    }
+    assert (wrong.is_error, "entry_id" in wrong.content[0].text) == (True, True)
+    assert json.loads(recalled.content[0].text)["claims"][0]["statement"] == "Zoë prefers tea"
+    assert believed(journal) == ["Zoë prefers tea"]
