@@ -15,7 +15,6 @@ from django.utils.translation import ngettext
 from belief_journal.admin import access, queue
 from belief_journal.admin.forms import Refusal, problem
 from belief_journal.admin.links import agent_id_of, token_of
-from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.exceptions import AlreadySettled, EntryNotFound, InvalidEntry
 from belief_journal.journal import Journal
@@ -24,6 +23,7 @@ from belief_journal.store.journal import Store
 
 _SESSION_KEY = "belief_journal_decisions"
 _MOST_AT_ONCE = 100
+_ANSWERED = "answered"
 _SIDES = ("first", "second")
 
 
@@ -152,10 +152,16 @@ class Decisions:
         head = browser.head(name.id)
         if head is None or browser.ended_by(head) or browser.entry(head).erased:
             return False
+        journal = Journal(name.agent_id)
+        closed = [
+            h for h in browser.annotations(head) if h.rule == _ANSWERED and h.other == head.id
+        ]
+        # An answer that has restatements by now would still close its question without itself.
+        also = closed if len(browser.fold.family(head.id)) > 1 else []
         try:
-            Journal(name.agent_id).retract(head.id, by=self.by)
+            for entry in (head, *also):
+                journal.retract(entry.id, by=self.by)
         except InvalidEntry:
             return False  # It was erased just now.
-        replaced = (h.target for h in browser.annotations(head) if h.kind == kinds.SUPERSEDE)
-        self.reopened = head.target or next(replaced, None)
+        self.reopened = closed[0].target if closed else head.target
         return True

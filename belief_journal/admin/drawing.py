@@ -12,11 +12,11 @@ from django.utils.html import strip_tags
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from belief_journal.admin import wording
 from belief_journal.admin.narrator import Narrator, Told
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import FOREVER, to_datetime, to_micros
 from belief_journal.reading.browse.timeline import Lane
+from belief_journal.templatetags.belief_journal import local, when
 
 LANE_HEIGHT = 48
 """As `--bj-lane` in timeline.css, which lays the labels out."""
@@ -153,7 +153,7 @@ def _bars(lane: Lane, scale: _Scale) -> Iterator[Bar]:
 
 
 def _plain(instant: int) -> str:
-    return strip_tags(wording.when(to_datetime(instant)))
+    return strip_tags(when(to_datetime(instant)))
 
 
 def _arrow(x: str, loser: int, winner: int) -> Arrow:
@@ -170,15 +170,15 @@ def _ticks(scale: _Scale) -> Iterator[tuple[str, str]]:
         for step in steps
         if (scale.end - scale.start) / (length * step) <= _MOST_TICKS
     )
-    moment = wording.local(to_datetime(scale.start)).replace(second=0, microsecond=0)
+    moment = local(to_datetime(scale.start)).replace(second=0, microsecond=0)
     for name, *_rest in _UNITS:
-        least = 1 if name in ("day", "month") else 0
-        value = getattr(moment, name)
-        floor: dict[str, Any] = {name: value - (value - least) % step if name == unit else least}
+        least, value = int(name in ("day", "month")), getattr(moment, name)
+        floor = value - (value - least) % step if name == unit else least
+        # There is no year 0 to count from.
+        part: dict[str, Any] = {name: floor or (step if name == "year" else 0)}
+        moment = moment.replace(**part)
         if name == unit:
-            moment = moment.replace(**floor) if floor[name] or name != "year" else moment
             break
-        moment = moment.replace(**floor)
     stride: dict[str, Any] = {f"{unit}s": step}
     while to_micros(moment) <= scale.end:
         if 3 < scale.percent(to_micros(moment)) < 97:

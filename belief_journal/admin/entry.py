@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+import json
+from dataclasses import dataclass, replace
+from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from belief_journal.admin import trail, wording
@@ -20,8 +23,14 @@ from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import to_datetime, to_end
 from belief_journal.core.stored import KEYED, REVIEWER, Head
-from belief_journal.exceptions import IdempotencyConflict, JournalError, JournalUnavailable
+from belief_journal.exceptions import (
+    IdempotencyConflict,
+    InvalidEntry,
+    JournalError,
+    JournalUnavailable,
+)
 from belief_journal.reading.browse.browser import Browser
+from belief_journal.templatetags.belief_journal import as_json
 from belief_journal.writing import fields
 
 _MEMBERS_SHOWN = 20
@@ -53,7 +62,8 @@ class CorrectForm(ReasonForm):
         return always
 
 
-class Action(NamedTuple):
+@dataclass(frozen=True)
+class Action:
     label: Any
     meaning: Any
     form: Any
@@ -71,6 +81,7 @@ _ACTIONS = {
         _("Correct"),
         _("A new claim replaces it and its restatements. It stays true for the time before."),
         CorrectForm,
+        (Status.retracted, Status.superseded),
     ),
     "retract": Action(
         _("Retract"),
@@ -138,8 +149,16 @@ class EntryPage(JournalPage):
     def _correct(self, claim: Entry, text: str, how: dict[str, Any]) -> str:
         if "key" not in claim.detail:
             return self.journal.supersede(claim.id, text, **how).id
+        value: Any = text
+        if not isinstance(claim.detail["value"], str):
+            try:
+                value = json.loads(text)
+            except (ValueError, RecursionError):
+                raise InvalidEntry(
+                    "statement", gettext("This key holds JSON, and this is not.")
+                ) from None
         belief = {name: claim.detail[name] for name in ("subject", "predicate")}
-        return self.journal.beliefs.supersede(claim.detail["key"], text, **belief, **how).record.id
+        return self.journal.beliefs.supersede(claim.detail["key"], value, **belief, **how).record.id
 
     def _undo(self, browser: Browser, entry_id: str, how: dict[str, Any]) -> None:
         step = browser.head(entry_id)
@@ -215,9 +234,9 @@ class EntryPage(JournalPage):
 
     def _actions(self, claim: Entry, status: Status, posted: dict[str, Form]) -> list[Action]:
         value = claim.detail.get("value", claim.statement)
-        initial = {"statement": value if isinstance(value, str) else ""}
+        initial = {"statement": value if isinstance(value, str) else as_json(value)}
         return [
-            action._replace(form=posted.get(name) or action.form(prefix=name, initial=initial))
+            replace(action, form=posted.get(name) or action.form(prefix=name, initial=initial))
             for name, action in _ACTIONS.items()
             if status not in action.pointless_when
         ]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -40,7 +41,8 @@ class ScopeForm(Form):
             raise forms.ValidationError(_("Name one subject or one key to erase."))
 
 
-class Preview(NamedTuple):
+@dataclass(frozen=True)
+class Preview:
     total: int
     rows: list[Told]
     restatements: int = 0

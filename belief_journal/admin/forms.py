@@ -21,8 +21,8 @@ Refusal = (InvalidEntry, NeverRecordError)
 
 
 class Form(forms.Form):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, data: Any = None, **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
 
     @contextmanager
     def refusals(self) -> Iterator[None]:

@@ -55,6 +55,10 @@ class ReadOnlyAdmin(ModelAdmin):
         return super().get_queryset(request).filter(access.visible(request).condition())
 
 
+def badge(style: str, label: object) -> str:
+    return format_html('<span class="bj-badge bj-{}">{}</span>', style, label)
+
+
 class _WithEntries(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
         super().get_results(request)
@@ -64,6 +68,7 @@ class _WithEntries(ChangeList):
 
 class _TableAdmin(ReadOnlyAdmin):
     entry_field = "entry_id"
+    change_form_template = "admin/belief_journal/row.html"
     list_display_links = ("summary",)
     list_per_page = 50
     list_max_show_all = 50
@@ -163,29 +168,37 @@ def _statement(entry: Entry | None) -> str:
 
 class ClaimClassAdmin(_TableAdmin):
     entry_field = "representative_id"
-    list_display = ("summary", "journal", "members", "confirmations", "closed")
+    list_display = ("summary", "journal", "members", "confirmations", "state")
     list_filter = ("closed",)
     search_fields = ("agent_id", "class_id", "representative_id")
     fields = readonly_fields = (
         *("statement", "journal", "class_id", "representative_id"),
-        *("members", "confirmations", "closed"),
+        *("members", "confirmations", "state"),
     )
 
     @admin.display(description=_("members"))
     def members(self, row: Any) -> str:
         return self._rows_of_class("claimmembership", row, row.member_count)
 
+    @admin.display(description=_("state"))
+    def state(self, row: Any) -> str:
+        return badge("void", _("Closed")) if row.closed else badge("holds", _("Open"))
+
 
 class ClaimMembershipAdmin(_TableAdmin):
-    list_display = ("summary", "journal", "claim_class", "retracted")
+    list_display = ("summary", "journal", "claim_class", "state")
     list_filter = ("retracted",)
     search_fields = ("agent_id", "entry_id", "class_id")
-    fields = ("statement", "journal", "entry_id", "claim_class", "slots", "retracted")
+    fields = ("statement", "journal", "entry_id", "claim_class", "slots", "state")
     readonly_fields = fields
 
     @admin.display(description=_("class"))
     def claim_class(self, row: Any) -> str:
         return self._rows_of_class("claimclass", row, row.class_id)
+
+    @admin.display(description=_("state"))
+    def state(self, row: Any) -> str:
+        return badge("retracted", _("Retracted")) if row.retracted else badge("void", _("Member"))
 
 
 class _StatusFilter(admin.SimpleListFilter):
@@ -202,28 +215,24 @@ class _StatusFilter(admin.SimpleListFilter):
 
 
 class ResolutionRecordAdmin(_TableAdmin):
-    list_display = ("summary", "words_said", "journal", "outcome", "captured_at")
+    list_display = ("summary", "journal", "outcome", "captured_at")
     list_filter = (_StatusFilter, "question_open", "degraded")
     search_fields = ("agent_id", "entry_id", "turn_id")
     fields = readonly_fields = (
-        *("statement", "evidence", "journal", "outcome", "question_open", "degraded"),
-        *("turn_id", "candidate_id", "captured_at", "timezone", "window_truncated"),
+        *("statement", "evidence", "journal", "outcome"),
+        *("turn_id", "candidate_id", "captured_at", "timezone"),
     )
 
     @admin.display(description=_("status"))
     def outcome(self, row: Any) -> str:
-        return wording.worded(wording.RESOLUTIONS, row.status)
-
-    @admin.display(description=_("words said"))
-    def words_said(self, row: Any) -> str:
-        said = row.entry and trail.words_said(row.entry)
-        return _part("pieces", pieces=said.pieces) if said else ""
+        if row.question_open:
+            return badge("doubt", _("Question open"))
+        if row.degraded:
+            return badge("void", _("Kept as said"))
+        return badge(row.status, wording.worded(wording.RESOLUTIONS, row.status))
 
     @admin.display(description=_("words said"))
     def evidence(self, row: Any) -> str:
         said = row.entry and trail.words_said(row.entry)
-        return _part("said", said=said) if said else ""
-
-
-def _part(name: str, **context: Any) -> str:
-    return render_to_string(f"admin/belief_journal/parts/{name}.html", context)
+        template = "admin/belief_journal/parts/said.html"
+        return render_to_string(template, {"said": said}) if said else ""

@@ -12,7 +12,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
-from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -20,7 +19,7 @@ from django.views.decorators.http import require_POST
 from belief_journal import keys
 from belief_journal.admin import access
 from belief_journal.admin.forms import Form, InstantField, NamesField
-from belief_journal.admin.index import ModelAdmin
+from belief_journal.admin.index import ModelAdmin, badge
 from belief_journal.admin.links import site_url
 from belief_journal.admin.pages import framed
 from belief_journal.models import ApiKey
@@ -152,4 +151,4 @@ class ApiKeyAdmin(ModelAdmin):
             style, label = "retracted", _("Revoked")
         elif key.expires_at and key.expires_at <= timezone.now():
             style, label = "expired", _("Expired")
-        return format_html('<span class="bj-badge bj-{}">{}</span>', style, label)
+        return badge(style, label)

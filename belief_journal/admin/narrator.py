@@ -20,6 +20,7 @@ from belief_journal.core.fold import Status
 from belief_journal.core.spans import to_datetime
 from belief_journal.core.stored import KEYED, OUTVOTED, RECONCILER, Head
 from belief_journal.reading.browse.browser import Browser
+from belief_journal.templatetags.belief_journal import when
 
 _LONGEST_QUOTE = 160
 _NOTES_A_ROW = 3
@@ -75,7 +76,14 @@ class Told:
 
     @property
     def kind(self) -> str:
+        if self.entry.rule == OUTVOTED:
+            return gettext("Contest")
         return wording.worded(wording.KINDS, self.entry.kind)
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it became true at another time than it was recorded, to the minute."""
+        return abs(self.entry.valid_from - self.entry.recorded_at).total_seconds() >= 60
 
     @property
     def claim_type(self) -> str:
@@ -152,7 +160,7 @@ class Narrator:
             str(form),
             target=self.quote(head.target),
             other=head.other and self.quote(head.other),
-            start=wording.when(to_datetime(head.start)),
+            start=when(to_datetime(head.start)),
             speaker=(said and (said.speaker or said.by)) or pgettext("unknown speaker", "someone"),
             kind=head.kind,
         )

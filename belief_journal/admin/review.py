@@ -22,6 +22,8 @@ from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import is_entry_id
 
 PAGE_SIZE = 20
+_UNDO_OFFERED = 3600 * 1_000_000
+"""After an hour, a decision is undone from its claim's page, not by a stray key here."""
 _TABS = {
     "": _("All"),
     queue.DISJUNCT: _("Disjuncts"),
@@ -35,7 +37,7 @@ _LABELS = {
     queue.BRANCH: _("Keyed branch"),
     queue.QUESTION: _("Question"),
 }
-_PLACE = re.compile(r"(-?\d{1,17})\.([0-9a-f]{20})")
+_PLACE = re.compile(r"(-\d{1,16}|\d{1,17})\.([0-9a-f]{20})")
 
 
 class Side(NamedTuple):
@@ -44,6 +46,15 @@ class Side(NamedTuple):
     pieces: list[Piece]
     times: int
     claim_type: str
+
+
+def _place(text: str) -> queue.Place | None:
+    if not text:
+        return None
+    match = _PLACE.fullmatch(text)
+    if match is None:
+        raise Http404
+    return int(match[1]), match[2]
 
 
 class ReviewPage(Page):
@@ -66,10 +77,9 @@ class ReviewPage(Page):
             links = Links(self.site.name, agent_id_of(asked["journal"]))
             access.require_visible(self.request, links.agent_id)
             mine = access.Journals(ids=[links.agent_id])
-        place = _PLACE.fullmatch(asked.get("after", ""))
-        if kind not in _TABS or (asked.get("after") and not place):
+        if kind not in _TABS:
             raise Http404
-        batch = queue.read_queue(mine, kind, place and (int(place[1]), place[2]), PAGE_SIZE)
+        batch = queue.read_queue(mine, kind, _place(asked.get("after", "")), PAGE_SIZE)
         items = batch.items
         if links and is_entry_id(chosen := asked.get("item", "")):
             first = queue.still_open([(links.agent_id, chosen)])
@@ -116,7 +126,7 @@ class ReviewPage(Page):
             "name": Name(item.agent_id, item.id, (str(disjunct.version), *disjunct.entry_ids)),
             "sides": sides,
             "why": wording.worded(wording.RULES, disjunct.reason),
-            "grounds": list(trail.grounds("", None, disjunct.detail)),
+            "grounds": list(trail.findings(disjunct.reason, disjunct.detail)),
             "key": keys[1] or keys[0],
             "one_key": keys[0] and keys[0] == keys[1],
             "is_contest": disjunct.reason == OUTVOTED,
@@ -129,7 +139,12 @@ class ReviewPage(Page):
             return None
         browser = Browser(Store(names[0].agent_id))
         browser.open([names[0].id])
-        if (head := browser.head(names[0].id)) is None:
+        head = browser.head(names[0].id)
+        if (
+            head is None
+            or browser.ended_by(head)
+            or browser.view.at - head.recorded > _UNDO_OFFERED
+        ):
             return None
         narrator = Narrator(browser, Links(self.site.name, names[0].agent_id))
         return {"names": names, "told": narrator.tell(head), "quote": narrator.quote(head.id)}

@@ -32,6 +32,7 @@ from belief_journal.reading.browse.browser import Browser
 from belief_journal.reading.browse.history import positions_at
 from belief_journal.reading.sheets import agent_of
 from belief_journal.store.journal import Store
+from belief_journal.templatetags.belief_journal import local
 
 MOST_ENTRIES_COMPARED = 20_000
 _CHANGES_A_PAGE = 100
@@ -60,7 +61,7 @@ _PERIODS = (
     (_("The last 30 days"), timedelta(days=30)),
 )
 _WHY = {
-    "asserted": _("It was said."),
+    "asserted": "",
     "began": _("Its time came."),
     "restored": _("It holds again."),
 }
@@ -185,7 +186,7 @@ class ChangesPage(JournalPage):
         if form.is_valid() and form.cleaned_data["since"]:
             with form.refusals():
                 context = self._compared(browser, **form.cleaned_data)
-        now = wording.local(to_datetime(browser.snapshot.state.now))
+        now = local(to_datetime(browser.snapshot.state.now))
         periods = [(label, f"{now - length:%Y-%m-%d %H:%M}") for label, length in _PERIODS]
         return self.render("changes", title=_("Changes"), form=form, periods=periods, **context)
 

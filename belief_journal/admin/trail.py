@@ -18,6 +18,7 @@ from belief_journal.core.explanation import explain
 from belief_journal.core.stored import Head
 from belief_journal.core.turns import Reference
 from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
+from belief_journal.reconciliation.findings import JUDGED
 
 _FIRST_STEPS, _LAST_STEPS = 10, 60
 
@@ -65,7 +66,10 @@ def trail(narrator: Narrator, head: Head) -> list[Step]:
     for place, step in enumerate(filter(None, map(browser.head, ids))):
         about = [head.id] if head.id in step.under else own
         told = narrator.tell(step, about if head.kind == kinds.ASSERT else ())
-        reasons = list(grounds(step.kind, step.rule, told.entry.detail))
+        reasons = list(findings(step.rule, told.entry.detail))
+        if step.rule and step.rule != JUDGED and step.kind not in (kinds.SETTLE, kinds.ERASE):
+            label = _("Precedence") if step.rule in wording.PRECEDENCE else _("Why")
+            reasons.append(Ground(label, wording.worded(wording.RULES, step.rule)))
         if told.entry.reason:
             reasons.append(Ground(_("Reason"), told.entry.reason))
         gap = skipped if place == _FIRST_STEPS else 0
@@ -73,10 +77,10 @@ def trail(narrator: Narrator, head: Head) -> list[Step]:
     return steps
 
 
-def grounds(kind: str, rule: str | None, detail: dict[str, Any]) -> Iterator[Ground]:
-    """The rule that related two claims, the judge's verdict and its probe, and what decided."""
+def findings(rule: str | None, detail: dict[str, Any]) -> Iterator[Ground]:
+    """What was found before `rule` decided: by another rule, or by a verdict and its probe."""
     found_by = detail.get("found_by")
-    if found_by and found_by not in (rule, "judged"):
+    if found_by and found_by not in (rule, JUDGED):
         yield Ground(_("Rule"), wording.worded(wording.RULES, found_by))
     if verdict := detail.get("verdict"):
         yield Ground(_("Verdict"), wording.worded(wording.VERDICTS, verdict))
@@ -88,9 +92,6 @@ def grounds(kind: str, rule: str | None, detail: dict[str, Any]) -> Iterator[Gro
     if judge := detail.get("judge"):
         book = {"judge": judge, "version": detail.get("convention_book")}
         yield Ground(_("Judge"), _("%(judge)s, convention book %(version)s") % book)
-    if rule and rule != "judged" and kind not in (kinds.SETTLE, kinds.ERASE):
-        label = _("Precedence") if rule in wording.PRECEDENCE else _("Why")
-        yield Ground(label, wording.worded(wording.RULES, rule))
 
 
 def can_undo(browser: Browser, head: Head) -> bool:

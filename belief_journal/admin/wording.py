@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import Any
 
-from django.utils import formats, timezone
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from belief_journal.core import kinds
@@ -24,7 +20,7 @@ RULES = {
     "update": _("The later one says that things changed."),
     "dated": _("The later one was given its date outright."),
     "later": _("The later one wins."),
-    "outvoted": _("One was said more often, and the later one does not say that things changed."),
+    "outvoted": _("Nothing says that things changed, and one was said more often."),
     "tie": _("They began at the same instant, and nothing else tells them apart."),
     "split-verdict": _("The judge answered differently when they were swapped."),
     "unclear-deadline": _("They may be one obligation, and the judge gave no verdict."),
@@ -104,7 +100,7 @@ OUTCOMES = {
 RESOLUTIONS = {
     "resolved": _("Resolved"),
     "assumed": _("Assumed"),
-    "evidence_gap": _("Needs an answer"),
+    "evidence_gap": _("Unclear"),
     "indeterminate": _("Unresolved"),
 }
 
@@ -112,23 +108,3 @@ RESOLUTIONS = {
 def worded(table: dict[str, Any], code: str | None) -> str:
     """A code that the table lacks, such as a host's own kind, stands for itself."""
     return str(table.get(code or "", code or ""))
-
-
-def local(moment: datetime) -> datetime:
-    """On the viewer's clock. The index's times are naive where `USE_TZ` is off."""
-    try:
-        return timezone.localtime(moment) if timezone.is_aware(moment) else moment
-    except OverflowError:
-        return moment
-
-
-def when(moment: datetime | None) -> SafeString | str:
-    """A time that gives its exact value on hover. Midnight reads as the day alone."""
-    if moment is None:
-        return ""
-    moment = local(moment)
-    whole_day = not (moment.hour or moment.minute or moment.second or moment.microsecond)
-    # Translators: Django date formats, as in "3 Mar 2026" and "3 Mar 2026, 14:05".
-    shown = formats.date_format(moment, str(_("j M Y") if whole_day else _("j M Y, H:i")))
-    exact = moment.isoformat()
-    return format_html('<time datetime="{0}" title="{0}">{1}</time>', exact, shown)
