@@ -39,7 +39,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     DAILY_TOKENS_PER_JOURNAL: Count | None = 2_000_000
     DAILY_TOKENS: Count | None = 100_000_000
     NEVER_RECORD: bool | dict[str, Any] = True
-    ONSET_ROLES: tuple[str, ...] = ("onset",)
+    ONSET_ROLES: tuple[Literal["onset", "deadline", "mention"], ...] = ("onset",)
 
     AUTO_RECONCILE: bool = True
     QUEUES: Count | Literal["per-agent"] | None = None

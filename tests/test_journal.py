@@ -153,6 +153,7 @@ def nested(depth):
         ("statement", {"statement": None}),
         ("statement", {"statement": "a\ud800"}),
         ("statement", {"statement": "x" * 20_001}),
+        ("statement", {"statement": "x" + "\u0301\u0316" * 9000}),
         ("subjects", {"subjects": "dana"}),
         ("subjects", {"subjects": ["dana", " "]}),
         ("subjects", {"subjects": [str(i) for i in range(101)]}),

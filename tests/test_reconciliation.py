@@ -61,6 +61,12 @@ def test_a_deadline_on_the_same_day_is_the_same(journal, say, judge):
     assert (only(journal).confirmations, judge.calls) == (1, [])
 
 
+def test_a_period_is_not_its_first_day(journal, say):
+    say("report due in March", "deadline"), say("report due 1 March", "deadline")
+    journal.reconcile()
+    assert (only(journal).statement, only(journal).confirmations) == ("report due 1 March", 0)
+
+
 @pytest.mark.parametrize("second", ["report due Friday", "report due Friday at 4pm"])
 def test_a_relative_deadline_is_read_from_when_it_was_said(journal, say, second):
     say("report due Friday", "deadline", captured_at="2026-09-01")

@@ -164,6 +164,26 @@ def test_one_refused_claim_does_not_hold_up_its_batch(journal, judge):
     assert pending(journal) == ["poison"]
 
 
+def test_a_run_of_refused_claims_does_not_starve_those_behind_it(journal, judge):
+    judge.compare = lambda pairs: [
+        Verdict("poison" in new.statement or "compatible") for new, _ in pairs
+    ]
+    poison = [f"poison{number}" for number in range(4)]
+    journal.append_many(about_dana("one", *poison, "two"))
+    journal.reconcile(), journal.reconcile()
+    assert pending(journal) == poison
+
+
+def test_claims_that_waited_are_judged_in_the_journals_order(journal, judge):
+    judge.default, judge.down = Verdict.conflict, True
+    entries = journal.append_many(about_dana(*(f"city{number}" for number in range(50))))
+    journal.reconcile()
+    judge.down = False
+    journal.reconcile()
+    closures = [(note.target, note.other) for note in journal.entries(kinds=["supersede"])]
+    assert closures == list(itertools.pairwise(entry.id for entry in entries))
+
+
 def test_an_outage_costs_a_few_calls_a_slice(journal, judge):
     judge.down = True
     journal.append_many(about_dana(*(f"n{i}" for i in range(200))))

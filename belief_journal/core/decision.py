@@ -14,7 +14,7 @@ from belief_journal.core.rules import Finding
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
 from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Head
 from belief_journal.core.text import normalize
-from belief_journal.core.view import EVIDENCE_GAP
+from belief_journal.core.view import has_evidence_gap
 
 NOTE = "note"
 OTHER_SUBJECTS = "other-subjects"
@@ -167,7 +167,7 @@ def _obstacle(fold: Fold, winners: Sequence[Node], losers: Sequence[Node]) -> st
     won, lost = ([fold.source.body(n.head.id) or BLANK for n in side] for side in (winners, losers))
     if any(all(body.claim_type == NOTE for body in side) for side in (won, lost)):
         return NOTE
-    if all(EVIDENCE_GAP in body.tags for body in won):
+    if all(has_evidence_gap(body) for body in won):
         return UNCLEAR_REFERENCE
     named, needed = ({name for body in side for name in body.subjects} for side in (won, lost))
     return None if set(map(normalize, needed)) <= set(map(normalize, named)) else OTHER_SUBJECTS

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date, datetime, tzinfo
+from datetime import datetime, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,7 +36,8 @@ class Finding(NamedTuple):
 class Deadline(NamedTuple):
     obligation: tuple[str, ...]
     """Its words, once dates and scheduling words are set aside."""
-    days: frozenset[date | str]
+    days: frozenset[object]
+    """The first and last day of each date, or its words if it cannot be pinned."""
     minutes: frozenset[int]
 
 
@@ -47,12 +48,13 @@ def deadline(entry: Entry, zone: tzinfo) -> Deadline:
 @lru_cache(maxsize=1024)
 def _deadline(statement: str, said_at: datetime, _zone: tzinfo) -> Deadline:
     mentions = find_dates(statement, said_at, lean="future")
-    days: set[date | str] = set()
+    days: set[object] = set()
     rest = statement
     for mention in reversed(mentions):
         former = len(mentions) > 1 and statement[: mention.start].lower().endswith("from ")
         if not former:
-            days.add(mention.day or normalize(statement[mention.start : mention.end]))
+            period = mention.day and (mention.day, mention.last_day or mention.day)
+            days.add(period or normalize(statement[mention.start : mention.end]))
         rest = f"{rest[: mention.start]} {rest[mention.end :]}"
     rest = normalize(rest)
     minutes = frozenset(_minute(match) for match in _CLOCK.finditer(rest))

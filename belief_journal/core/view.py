@@ -12,11 +12,19 @@ from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.sheet import Claim, Provenance
 from belief_journal.core.spans import around, to_datetime, to_end
-from belief_journal.core.stored import KEYED, OUTVOTED, Body, to_entry
+from belief_journal.core.stored import KEYED, OUTVOTED, Body, to_entry, unpack
 from belief_journal.core.text import normalize
 
 EVIDENCE_GAP = "res:evidence_gap"
 _MOST_SIDES = 100
+
+
+def has_evidence_gap(body: Body) -> bool:
+    """Whether a captured claim has a reference that could mean several things."""
+    if "res:indeterminate" in body.tags:  # That status outranks a gap in the claim's one tag.
+        references = unpack(body.detail).get("resolution", {}).get("references", ())
+        return any(reference.get("status") == "evidence_gap" for reference in references)
+    return EVIDENCE_GAP in body.tags
 
 
 @dataclass(frozen=True)
@@ -106,7 +114,7 @@ class View:
             confirmations=0 if said_once else standing(members, self.at).confirmations,
             uncertain=uncertain,
             pending=node.head.origin != KEYED and any([member.pending for member in members]),  # noqa: C419
-            evidence_gap=EVIDENCE_GAP in body.tags,
+            evidence_gap=has_evidence_gap(body),
             provenance=provenance,
         )
 

@@ -198,7 +198,9 @@ class Selection:
         node, folded = view.fold.node(entry_id), view.fold.class_of(entry_id)
         if node is None or node.erased or folded.id in self._classes:
             return
-        claim = None if node.retracted else view.claim(folded)
+        # A member that has ended neither finds its class nor places it.
+        holds = node in view.fold.holding(folded, view.at, view.prefer)
+        claim = view.claim(folded) if holds else None
         if claim is None:
             status = view.fold.status(node, view.at, view.prefer)
             self.counts[_COUNTED_BY_STATUS.get(status, "validity_excluded")] += 1

@@ -19,8 +19,6 @@ Pair = tuple[Entry, Entry]
 DECISIVE = (Verdict.same, Verdict.conflict, Verdict.update)
 """The verdicts that would change something, and so are asked again with the order swapped."""
 
-_FAILURES_IN_AN_OUTAGE = 3
-
 
 class Judging:
     """The judge, for one slice of work."""
@@ -35,6 +33,8 @@ class Judging:
         self.verdicts: dict[tuple[str, str], Verdict] = {}
         self.unanswered: set[str] = set()
         """The claims that must wait."""
+        self.patience = 3
+        """So many failures in a row are an outage. Retries raise it, to get past refused claims."""
         self.over_budget = False
         self.meter = usage.Meter(lease.store, "judge")
         self._lease = lease
@@ -67,7 +67,7 @@ class Judging:
         fresh = {key: (a, b) for a, b in pairs if (key := (a.id, b.id)) not in self.verdicts}
         if not fresh:
             return True
-        if self._failures >= _FAILURES_IN_AN_OUTAGE or self.over_budget:
+        if self._failures >= self.patience or self.over_budget:
             return False
         if not self.instant:
             self._lease.renew()

@@ -35,6 +35,7 @@ UNDECIDED = "undecided"
 
 _BATCH = 32
 _LOG_PAGE = 256
+_RETRIES_IN_ORDER = 2000
 
 
 class Work(NamedTuple):
@@ -54,8 +55,9 @@ class Reconciler:
         self.judging = Judging(providers.configured("JUDGE"), lease)
         self.zone = timezone.get_default_timezone()
         self.written: Counter[str] = Counter()
-        """Annotations by kind, and under `waiting` the claims left for a later try."""
+        """Annotations, by kind."""
         self._joins: Counter[str] = Counter()
+        self._retries: list[tuple[str, int]] | None = None
         self._losers: dict[str, set[str]] = {}
 
     def run(self, room: int) -> int:
@@ -76,9 +78,11 @@ class Reconciler:
     def _next_work(self, snapshot: Snapshot, size: int) -> tuple[list[Work], int]:
         state = snapshot.state
         cursor = max(state.cursor, state.floor)
-        waiting = retries.due(self.store, state.now // 1_000_000, size)
-        if waiting:
-            return [Work(i, cursor, tries) for i, tries in waiting.items()], cursor
+        if self._retries is None:
+            self._retries = self._due(snapshot)
+        if self._retries:
+            batch, self._retries = self._retries[:size], self._retries[size:]
+            return [Work(entry_id, cursor, tries) for entry_id, tries in batch], cursor
         work: dict[str, Work] = {}
         through = min(cursor + _LOG_PAGE, state.position)
         for head in snapshot.log(cursor, _LOG_PAGE) if through > cursor else ():
@@ -88,6 +92,13 @@ class Reconciler:
                 entry_id = head.target or head.id
                 work.setdefault(entry_id, Work(entry_id, head.seq))
         return list(work.values()), through
+
+    def _due(self, snapshot: Snapshot) -> list[tuple[str, int]]:
+        """The claims to try again, with their tries so far, in the journal's order."""
+        waiting = retries.due(self.store, snapshot.state.now // 1_000_000, _RETRIES_IN_ORDER)
+        snapshot.load(waiting)
+        self.judging.patience += 2 * max(waiting.values(), default=0)
+        return sorted(waiting.items(), key=lambda item: [h.seq for h in snapshot.heads(item[0])])
 
     def _reconcile(self, snapshot: Snapshot, work: list[Work], cursor: int) -> None:
         while True:
@@ -111,7 +122,7 @@ class Reconciler:
                     # A smaller batch rests on fewer entries, so it cannot lose for ever.
                     work, cursor = work[: len(work) // 2], work[len(work) // 2].seq - 1
                 continue
-            self._count(draft, work)
+            self._count(draft)
             return
 
     def _plan(self, snapshot: Snapshot, work: Sequence[Work]) -> Draft:
@@ -233,9 +244,8 @@ class Reconciler:
             if head.kind == kinds.SUPERSEDE and head.other and head.target:
                 self._losers.setdefault(head.other, set()).add(head.target)
 
-    def _count(self, draft: Draft, work: Sequence[Work]) -> None:
+    def _count(self, draft: Draft) -> None:
         self.written.update(head.kind for head, *_ in draft.items)
-        self.written["waiting"] += len(self.judging.unanswered & {w.entry_id for w in work})
         for head, *_ in draft.items:
             if head.kind == kinds.MERGE and head.other:
                 self._joins[head.other] += 1

@@ -13,7 +13,7 @@ from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import FOREVER, end_of, to_datetime, to_end
 from belief_journal.core.stored import BLANK, Body, unpack
-from belief_journal.core.view import EVIDENCE_GAP
+from belief_journal.core.view import has_evidence_gap
 from belief_journal.models import ClaimClass, ClaimMembership, ResolutionRecord, UnsettledDisjunct
 
 Row = dict[str, Any]
@@ -82,7 +82,7 @@ def _resolution(folded: FoldedClass, node: Node, body: Body) -> Row | None:
         "candidate_id": evidence["candidate_id"],
         "status": evidence["status"],
         "degraded": evidence["degraded"],
-        "question_open": unanswered and EVIDENCE_GAP in body.tags,
+        "question_open": unanswered and has_evidence_gap(body),
         "captured_at": to_datetime(node.head.recorded if body.captured is None else body.captured),
         "timezone": evidence["timezone"],
         "window_truncated": evidence["window_truncated"],

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+import regex
 
 from belief_journal import conf
 from belief_journal.core.firewall import Firewall
@@ -21,8 +22,10 @@ MAX_BATCH = 1_000
 MAX_BATCH_TEXT = 2_000_000
 MAX_JSON_BYTES = 65_536
 MAX_JSON_DEPTH = 32
+MAX_MARKS = 100
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+_PILE_OF_MARKS = regex.compile(rf"[\p{{M}}\uff9e\uff9f]{{{MAX_MARKS + 1}}}")
 _INVISIBLE = " \u200b\u200c\u200d\u2060\ufeff"
 
 
@@ -51,6 +54,9 @@ def plain(field: str, value: object, limit: int = MAX_NAME) -> str:
 def _check_storable(field: str, value: str) -> None:
     if "\0" in value or (not value.isascii() and _UNSTORABLE.search(value)):
         raise InvalidEntry(field, "holds a NUL character or half of a surrogate pair.")
+    # Unicode normalisation takes quadratic time in such a run.
+    if not value.isascii() and _PILE_OF_MARKS.search(value):
+        raise LimitExceeded(field, f"has more than {MAX_MARKS} combining marks in a row.")
 
 
 def text(field: str, value: object, limit: int = MAX_TEXT) -> str:

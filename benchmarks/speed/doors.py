@@ -26,7 +26,11 @@ from example_project.servers import ROOT, Process, free_port, is_listening
 from example_project.site import Site
 
 SIZES = (100, 10_000)
-NAMES = [first + last for first in "Al Be Ca Do Ed Fa Gi Ha Io Ju".split() for last in "na ric mo sha len to via rek".split()]  # noqa: SIM905  # fmt: skip
+NAMES = [
+    first + last
+    for first in ("Al", "Be", "Ca", "Do", "Ed", "Fa", "Gi", "Ha", "Io", "Ju")
+    for last in ("na", "ric", "mo", "sha", "len", "to", "via", "rek")
+]
 FACTS = {
     "lives in": "Oslo Lima Rome Kyiv Accra Perth Quito Hanoi",
     "works at": "Acme Birch Cedar Dune Ember Flint",
