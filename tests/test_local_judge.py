@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from belief_journal.providers.local_judge import LocalJudge
+from belief_journal.testing import JudgeContract
 from benchmarks.evaluation.claims import claim
 from benchmarks.evaluation.pairs import OWN_PAIRS, effects, is_harmful
 from benchmarks.evaluation.run import read_lines
@@ -147,3 +148,8 @@ def test_a_bad_row_is_named(configure, given):
     configure(SINGLE_VALUED=given)
     with pytest.raises(ImproperlyConfigured, match=rf"SINGLE_VALUED'\]\['{next(iter(given))}'"):
         LocalJudge()
+
+
+class TestTheContract(JudgeContract):
+    def make_judge(self):
+        return LocalJudge()

@@ -106,7 +106,7 @@ def _add_context(matches: list[Scored]) -> None:
 
 
 def _favour_named_subjects(matches: list[Scored], query: Mapping[str, float]) -> None:
-    """A name is too common a word to weigh much, but a claim about it beats one that mentions it."""
+    """A claim about someone whom the query names beats one that only mentions them."""
     named: dict[bytes, bool] = {}
     for i, (score, card) in enumerate(matches[:_CONTENDERS]):
         if (filing := _filing(card)) not in named:

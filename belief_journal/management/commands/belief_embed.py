@@ -22,7 +22,6 @@ class Command(EachJournalCommand):
             done = 0
             while done < (snapshot := Snapshot(store)).state.position:
                 done = similar.catch_up(snapshot, done)
-                if progress:
-                    progress(done, snapshot.state.position)
+                progress(done, snapshot.state.position)
             if self.verbosity:
                 self.stdout.write(f"{agent_id}: embedded through entry {done}")

@@ -170,7 +170,7 @@ def _verb_place(tokens: Sequence[Token]) -> int | None:
         if before is None:
             named = bool(known_forms(after) & {"present", "past"}) or after == "'s"
             opens = token.word in _AUXILIARIES or bool(forms & {"base", "past"})
-            if token.key in _NEGATIONS or (
+            if token.word in _NEGATIONS | (_AUXILIARIES - _MODALS) or (
                 after not in _AUXILIARIES | {"'s", "due"}
                 and ("present" in forms or (opens and not named))
             ):

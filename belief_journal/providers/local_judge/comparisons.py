@@ -22,6 +22,7 @@ _MANY_VALUED = _OF_A_KIND - {"prefer"} | word_set("have speak know play use visi
 _MANY_VALUED |= {"be allergic to"}
 _HARMLESS = word_set("young old older younger little big small new twin adult pet")
 _ALWAYS = frozenset({Scope("how", ("always",))})
+_OPINIONS = word_set("find think consider")
 _OCCASIONS = frozenset({WHEN, "rate", "how"})
 
 
@@ -51,7 +52,7 @@ def contradicts(earlier: Frame, later: Frame) -> bool:
     if earlier.mood == "past" or later.also or earlier.also:
         return False
     if set(earlier.scopes) - _ALWAYS != set(later.scopes) - _ALWAYS:
-        return _different_rates(earlier, later)
+        return _opposed_scopes(earlier, later)
     return any(
         rule(earlier, later)
         for rule in (_second_value, _other_count, _opposite_state, _other_choice, _replacement)
@@ -59,6 +60,8 @@ def contradicts(earlier: Frame, later: Frame) -> bool:
 
 
 def _one_habit(a: Frame, b: Frame) -> bool:
+    if a.relation == "have" and b.relation == ANY_HABIT:
+        return b.negated and b.value.determiner == "own"  # "Cancelled her membership"
     return ANY_HABIT in (a.relation, b.relation) and {a.relation, b.relation} <= _HABITS
 
 
@@ -86,7 +89,7 @@ def _denial(earlier: Frame, later: Frame) -> bool:
     further = set(said.scopes) - limits
     return (
         limits <= set(said.scopes)
-        and all(scope.link in _OCCASIONS for scope in further)
+        and all(scope.link in _OCCASIONS and scope.keys != ("rarely",) for scope in further)
         and not (further and said.relation == "be")
         and _includes(denied, said)
     )
@@ -105,7 +108,8 @@ def _includes(denied: Frame, said: Frame) -> bool:
     if broad == narrow or broad == ("anything",):
         return True
     if not broad:
-        return bool(denied.single) or denied.relation in _OBJECT_OPTIONAL
+        cures_food = denied.relation == "smoke" and known.covers("food", narrow[-1])
+        return bool(denied.single) or (denied.relation in _OBJECT_OPTIONAL and not cures_food)
     # Most modifiers make another thing of it: "oat milk" is no milk.
     return (
         len(broad) == 1
@@ -145,13 +149,19 @@ def _is_count(value: Phrase) -> bool:
     return len(value.keys) <= 2 or value.keys[2] == "of" or value.keys[1] in _HARMLESS
 
 
-def _different_rates(a: Frame, b: Frame) -> bool:
+def _opposed_scopes(a: Frame, b: Frame) -> bool:
+    """Once or twice a week, always or rarely, with sugar or without."""
     differing = set(a.scopes) ^ set(b.scopes)
     if a.value.keys != b.value.keys or len(differing) != 2 or len(a.scopes) != len(b.scopes):
         return False
     one, other = sorted(differing)
     if one.link == other.link == "rate":
-        return one.keys[0].partition("/")[2] == other.keys[0].partition("/")[2]
+        # Daily and weekly backups can both be made, but one bill has one cycle.
+        billing = a.relation == "pay" or a.value.keys == ("billed",)
+        periods = {scope.keys[0].partition("/")[2] for scope in differing}
+        return len(periods) == 1 or (billing and "amount" not in a.value.sorts)
+    if (one.link, other.link) == ("with", "without"):
+        return one.keys == other.keys and a.relation in ("take", "drink", "prefer")
     return (
         one.link == other.link == "how"
         and ("rarely",) in (one.keys, other.keys)
@@ -160,11 +170,13 @@ def _different_rates(a: Frame, b: Frame) -> bool:
 
 
 def _opposite_state(a: Frame, b: Frame) -> bool:
-    if a.relation not in ("be", "work"):
+    if a.relation in _OPINIONS:
+        return len(a.value.keys) > 1 and values.opposite_states(a.value, b.value, -1)
+    if a.relation not in ("be", "work", "occupation"):
         return False
     if "literal" in a.value.sorts & b.value.sorts and len(a.owner) > 1:
         return values.exclusive(a.value, b.value, frozenset({"literal"}))
-    return values.opposite_states(a.value, b.value)
+    return values.opposite_states(a.value, b.value, 0)
 
 
 def _other_choice(a: Frame, b: Frame) -> bool:

@@ -21,6 +21,9 @@ _FAVOURITE_SORTS = word_set("name place time amount literal kind word")
 _FORMER = word_set("former ex old previous last late")
 _SCHEDULES = word_set("date deadline start end departure arrival")
 _ROLES_HELD = word_set("employer occupation manager spouse partner home")
+_KNOWN_BY_NAME = word_set("manager wife husband spouse partner mother father doctor employer")
+_ALSO_PASTIMES = word_set("baker driver photographer writer")
+_GROUPS = word_set("team project group department")
 _TAKE_AN_OBJECT = word_set("allergic intolerant")
 _BECOMES = Predicates.of(
     change="""change to, move to, rise to, drop to, fall to, increase to, decrease to, go up to
@@ -94,6 +97,8 @@ def _by_noun(clause: Clause, table: Table, default_owner: Sequence[Token]) -> Fr
 
     subject = clause.subject
     keys = [token.key for token in subject]
+    if keys[-2:] == ["'s", "name"] and keys[-3:-2] and keys[-3] in _KNOWN_BY_NAME:
+        subject, keys = subject[:-2], keys[:-2]
     start = len(keys) - keys[::-1].index("'s") if "'s" in keys else 0
     owner = subject[:start] or (list(default_owner) if keys[:1] != ["the"] else [])
     if not _FORMER.isdisjoint(keys[start : start + 2]):
@@ -138,7 +143,7 @@ def _by_verb(clause: Clause, table: Table) -> Frame | None:
             role == "verbs_of_things" and not is_thing(clause.subject)
         ):
             continue
-        if [token.key for token in rest[1:]] == ["year", "old"]:
+        if [token.key for token in rest[1:]] == ["year old"]:
             rest = rest[:1]
         value, parts = divide(rest)
         if value.determiner == "a" and parts and parts[0].link == "in":  # noqa: SIM102
@@ -146,7 +151,7 @@ def _by_verb(clause: Clause, table: Table) -> Frame | None:
                 value, parts = parts[0].value, [Part("which", value), *parts[1:]]
         owner = clause.subject
         if role == "converses":
-            if "name" not in value.sorts and value.determiner != "the":
+            if "name" not in value.sorts and _GROUPS.isdisjoint(value.keys[-1:]):
                 continue
             owner, value = list(value.tokens), phrase(owner)
         elif len(rest) < len(clause.rest) and role != "verbs_of_things":
@@ -226,7 +231,8 @@ def _plain(clause: Clause) -> Frame:
                 clause, clause.subject, "employer", value, parts, event=True, details=("as",)
             )
             return result._replace(single=frozenset({"organisation"}))
-    if verb == "be" and "profession" in value.sorts and not clause.modal:
+    paid = "profession" in value.sorts and value.keys[-1] not in _ALSO_PASTIMES
+    if verb == "be" and paid and not clause.modal:
         result = _build(clause, clause.subject, "occupation", value, parts, details=("at", "for"))
         return result._replace(single=frozenset({"profession"}), loose=True)
     # A preposition straight after the verb, or after an adjective, belongs to the relation.

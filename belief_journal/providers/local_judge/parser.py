@@ -195,6 +195,10 @@ def _tidy(said: Frame) -> Frame:
         return said._replace(
             owner=said.owner[:-1], relation="have", value=pet, details=details, single=frozenset()
         )
+    if said.relation == ANY_HABIT and said.negated and len(value.keys) == 1:
+        for verb, consumed in (("drink", "beverage"), ("eat", "food")):
+            if vocabulary.covers(consumed, value.keys[0]):
+                return said._replace(relation=verb)
     if said.relation == ANY_HABIT and said.change != "event":
         return said._replace(mood="maybe")
     return said

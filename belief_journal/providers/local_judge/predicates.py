@@ -138,9 +138,16 @@ def _read_relational_noun(clause: Clause) -> None:
     meaning = _RELATIONAL_NOUNS.get(f"{clause.verb} {words[-1].key}")
     first = words[0]
     describes = first.key in vocabulary.ADJECTIVES or first.key in vocabulary.STATES
-    if meaning and (first.capital or not describes) and first.key not in ("former", "ex", "non"):
-        # In a compound the object is singular, whatever it would be on its own.
-        _reword(clause, meaning, [token._replace(plural=False) for token in words[:-1]])
+    if words[-1].key == "person" and first.key not in vocabulary.BROADER:
+        return  # "A cat person" likes cats, and "a kind person" is only kind.
+    if (
+        meaning
+        and (first.capital or not describes)
+        and first.key not in ("former", "ex", "non", "known")
+    ):
+        # In a compound the object is singular, though a dog lover loves dogs.
+        counted = vocabulary.covers("pet", words[-2].key)
+        _reword(clause, meaning, [token._replace(plural=counted) for token in words[:-1]])
 
 
 def _paraphrase(clause: Clause) -> None:

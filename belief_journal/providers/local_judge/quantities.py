@@ -79,7 +79,7 @@ def _number(done: list[Token], ahead: list[Token]) -> Match:
     elif first.word in _SMALL or (first.word == "a" and ahead[1].word in _SCALES):
         total, group, taken = Decimal(0), Decimal(_SMALL.get(first.word, 1)), 1
     else:
-        return None  # A zero at either end may matter: "02134", "3.10". So may a long one's last digit.
+        return None  # Every digit may matter: "02134", "3.10", a long reference.
     for token in ahead[1:]:
         if token.word in _SCALES:
             group *= _SCALES[token.word]

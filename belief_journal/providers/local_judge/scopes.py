@@ -62,6 +62,10 @@ def _links(token: Token, following: Token, before: list[Token]) -> bool:
 
 def _part(link: str, words: list[Token]) -> Part:
     value = phrase(words)
+    if link == "with" and value.keys[:1] == ("no",):
+        return Part("without", phrase(value.tokens[1:]))
+    if link in ("for", "at") and value.keys in (("breakfast",), ("lunch",), ("dinner",)):
+        return Part(WHEN, value)
     timely = "time" in value.sorts or any(
         token.sort == "weekdays" or token.key in PARTS_OF_A_WEEK for token in value.tokens[-1:]
     )

@@ -71,7 +71,7 @@ def _sorts(tokens: Sequence[Token], keys: Keys, determiner: str) -> frozenset[st
         found.add("place")
     if keys[-1] in _STREETS or (sorts[0] == "number" and _STREETS.intersection(keys)):
         return frozenset(found | {"street"})
-    if len(keys) == 1 and sorts[0] in _LITERALS:
+    if _LITERALS.issuperset(sorts):
         found.add("literal")
     if _INEXACT.isdisjoint(keys):
         if sorts[0] in TIME_SORTS or (len(keys) == 1 and is_year(tokens[0])):
@@ -81,7 +81,9 @@ def _sorts(tokens: Sequence[Token], keys: Keys, determiner: str) -> frozenset[st
             found |= {"money"} if keys[-1] in ("dollar", "euro", "pound", "yen", "rupee") else set()
     if len(keys) == 2 and _ROOMS.intersection(keys):
         return frozenset(found | {"room"})
-    describes = keys[-1] in known.ADJECTIVES
+    if keys[0] in known.ROLES:
+        return frozenset(found | {"word"})
+    describes = keys[-1] in known.ADJECTIVES or keys[-1] == "free"
     capitals = all(t.capital or t.key in _IN_A_NAME or t.sort == "number" for t in tokens)
     if capitals and tokens[0].capital and determiner != "a" and not (describes and len(keys) == 1):
         found |= {"name", "person" if keys[0] in known.FIRST_NAMES else "organisation"}
@@ -109,8 +111,10 @@ def exclusive(a: Phrase, b: Phrase, sorts: frozenset[str], *, moved: bool = Fals
         return differ_only_in_number(a, b)
     if "literal" in shared:
         one, other = a.tokens[0], b.tokens[0]
-        short, long = sorted((one.key.lstrip("0"), other.key.lstrip("0")), key=len)
-        return one.sort == other.sort and not (one.sort in ("phone", "url") and short in long)
+        short, long = sorted(("".join(value.keys).lstrip("0") for value in (a, b)), key=len)
+        # A number may come with or without its country code, and a link with or without a scheme.
+        within = short == long or (one.sort in ("phone", "url") and short in long)
+        return one.sort == other.sort and not within
     if "room" in shared:
         return bool(_ROOMS.intersection(a.keys, b.keys))
     if "street" in shared:
@@ -199,11 +203,14 @@ def alternatives(a: Phrase, b: Phrase) -> bool:
     return terms is not None and (known.share(known.KINDS, *terms) or _negates(*terms))
 
 
-def opposite_states(a: Phrase, b: Phrase) -> bool:
-    """Whether nothing can be both: "open" and "closed", "happy" and "unhappy"."""
-    if len(a.keys) != 1 or len(b.keys) != 1:
-        return a.keys == ("non", *b.keys) or b.keys == ("non", *a.keys)
-    return known.share(known.STATES, a.keys[0], b.keys[0]) or _negates(a.keys[0], b.keys[0])
+def opposite_states(a: Phrase, b: Phrase, place: int) -> bool:
+    """Whether they differ only at one place, by opposites: "open", "closed"; "fair", "unfair"."""
+    if a.keys == ("non", *b.keys) or b.keys == ("non", *a.keys):
+        return True
+    terms = sole_difference(a.keys, b.keys)
+    if terms is None or terms != (a.keys[place], b.keys[place]):
+        return False
+    return known.share(known.STATES, *terms) or _negates(*terms)
 
 
 def _negates(a: str, b: str) -> bool:

@@ -68,6 +68,7 @@ ADJECTIVES = frozenset(items(_words["adjectives"]) + MEMBERS["nationality"] + ME
 SEVERAL = frozenset(items(_words["several"]))
 PEOPLE = SEVERAL | {word for word in BROADER if "family" in BROADER[word]} | {"user", "manager"}
 FIRST_NAMES = frozenset(items(_words["first_names"]))
+ROLES = frozenset(items(_words["roles"]))
 HOMONYMS = frozenset(items(_words["homonyms"]))
 SINGLE_NOUNS = items(_words["single_nouns"])
 CONVERSE_COMPARATIVES = {less: more for more, less in _lines(_words["comparatives"])}
