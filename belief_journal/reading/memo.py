@@ -1,0 +1,109 @@
+"""Remembers how large classes folded, so that a sheet's cost does not follow their size.
+
+A memo is used only after the log has shown that nothing it rests on was annotated since.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from dataclasses import replace
+from typing import NamedTuple
+
+from belief_journal.core.classes import FoldedClass
+from belief_journal.core.decay import Evidence
+from belief_journal.core.fold import Fold
+from belief_journal.core.sheet import Claim
+from belief_journal.core.spans import DAWN, FOREVER
+from belief_journal.core.view import View
+from belief_journal.store.snapshot import Snapshot, State
+
+_LARGE = 32
+_LONGEST_TAIL = 500
+_MOST_READERS = 256
+_MOST_A_READER = 16
+
+
+class Memo(NamedTuple):
+    class_id: str
+    claim: Claim
+    evidence: Evidence
+    members: frozenset[str]
+    rests_on: frozenset[str]
+    window: tuple[int, int]
+    """No entry that it rests on begins or ends between these instants."""
+    state: State
+
+
+_kept: OrderedDict[object, list[Memo]] = OrderedDict()
+_lock = threading.Lock()
+
+
+class Memos:
+    """Those of one read: one journal at one position, for one reader and request."""
+
+    def __init__(self, snapshot: Snapshot, view: View) -> None:
+        self.snapshot, self.view = snapshot, view
+        store = snapshot.store
+        self._key = (
+            store.server,
+            store.agent_id,
+            view.prefer,
+            view.gate,
+            view.subjects,
+            view.claim_types,
+        )
+        self._usable = view.fold.known_at == FOREVER
+        self._fresh: list[Memo] = []
+        if self._usable and (earlier := _kept.get(self._key)):
+            self._fresh = [
+                memo._replace(state=snapshot.state) for memo in earlier if self._holds(memo)
+            ]
+            self._save()
+
+    def find(self, entry_id: str) -> Memo | None:
+        for memo in self._fresh:
+            if entry_id in memo.members and memo.window[0] <= self.view.at < memo.window[1]:
+                return memo
+        return None
+
+    def keep_if_large(self, folded: FoldedClass, claim: Claim) -> None:
+        size = len(folded.nodes) + claim.confirmations + len(claim.provenance.supersedes)
+        if size < _LARGE or claim.uncertain or not self._usable or self.snapshot.damaged:
+            return
+        # A fold of its own shows exactly which entries the answer rests on.
+        view = replace(self.view, fold=Fold(self.snapshot))
+        view.claim(view.fold.class_of(claim.entry_id))
+        rests_on = view.fold.consulted()
+        edges = {t for i in rests_on for h in self.snapshot.heads(i) for t in (h.start, h.end)}
+        window = (
+            max((edge for edge in edges if edge <= view.at), default=DAWN),
+            min((edge for edge in edges if edge > view.at), default=FOREVER),
+        )
+        members = frozenset(
+            node.head.id for node in self.view.fold.holding(folded, view.at, view.prefer)
+        )
+        evidence = view.evidence(claim.entry_id)
+        self._fresh.append(
+            Memo(folded.id, claim, evidence, members, rests_on, window, self.snapshot.state)
+        )
+        self._save()
+
+    def _holds(self, memo: Memo) -> bool:
+        then, now = memo.state, self.snapshot.state
+        behind = now.position - then.position
+        if (then.epoch, then.floor) != (now.epoch, now.floor) or not 0 <= behind <= _LONGEST_TAIL:
+            return False
+        if not behind:
+            return then.last == now.last
+        # The first head shows that the journal was not restored and written anew meanwhile.
+        heads = self.snapshot.log(then.position - 1, behind + 1)
+        unbroken = len(heads) == behind + 1 and heads[0].recorded == then.last
+        return unbroken and all(memo.rests_on.isdisjoint(head.under) for head in heads[1:])
+
+    def _save(self) -> None:
+        with _lock:
+            _kept[self._key] = self._fresh[-_MOST_A_READER:]
+            _kept.move_to_end(self._key)
+            if len(_kept) > _MOST_READERS:
+                _kept.popitem(last=False)
