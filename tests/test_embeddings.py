@@ -94,7 +94,6 @@ def test_a_reader_with_tags_finds_only_its_own(journal, embedder):
     assert believed(Journal("agent-2"), "puppy") == []
 
 
-@pytest.mark.xfail(strict=True, reason="The selection does not pass its request to nearest().")
 @pytest.mark.parametrize("crowd", ["dead", "hidden", "about others"])
 def test_claims_that_a_sheet_cannot_show_crowd_out_none_that_it_can(journal, embedder, crowd):
     wanted = "Pia walks her dog to tea"

@@ -111,7 +111,8 @@ class Selection:
         if not request.query.strip() or providers.configured("EMBEDDER") is None:
             return {}
         try:
-            return similar.nearest(self.snapshot, request.query, max(_NEAREST, 4 * request.limit))
+            count = max(_NEAREST, 4 * request.limit)
+            return similar.nearest(self.snapshot, request.query, count, request)
         except JournalUnavailable:
             raise
         except Exception as error:

@@ -8,6 +8,7 @@ from typing import Any
 
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.providers import convention_book
+from belief_journal.providers.anthropic_transport import ProviderUnavailable
 from belief_journal.providers.usage import metered
 from belief_journal.store import usage
 from belief_journal.store.lease import Lease
@@ -80,11 +81,11 @@ class Judging:
                 verdicts = [Verdict(answer) for answer in self.judge.compare(list(fresh.values()))]
                 self.verdicts |= dict(zip(fresh, verdicts, strict=True))
             except Exception as error:
-                # The error's own message may quote a claim.
+                # Any other error's message may quote a claim.
                 logger.warning(
                     "The judge gave no usable answer for journal %r (%s).",
                     self._lease.store.agent_id,
-                    type(error).__name__,
+                    error if isinstance(error, ProviderUnavailable) else type(error).__name__,
                 )
                 failed = True
         self.meter.count(tokens, failed=failed)

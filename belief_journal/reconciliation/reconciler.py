@@ -15,6 +15,7 @@ from belief_journal import conf, providers
 from belief_journal.core import cards, kinds
 from belief_journal.core.cards import Card
 from belief_journal.core.decision import Outcome, decide, set_free
+from belief_journal.core.fold import Fold
 from belief_journal.core.stored import BLANK, RECONCILER, Body, Head, pack
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading import similar
@@ -139,10 +140,17 @@ class Reconciler:
             with _contained(broken, *heads):
                 similar.index(snapshot, list(heads.values()))
         wanted: list[str] = []
+        stored = Fold(snapshot)
         for item in work:
-            if item.entry_id in heads.keys() - broken:
+            node = stored.node(item.entry_id)
+            if (
+                node
+                and node.pending
+                and not node.retracted
+                and node.head.id in heads.keys() - broken
+            ):
                 with _contained(broken, item.entry_id):
-                    wanted += shortlister.search(heads[item.entry_id], item.seq)
+                    wanted += shortlister.search(node.head, item.seq)
         snapshot.load(wanted)
 
         while True:
