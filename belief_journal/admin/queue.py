@@ -21,7 +21,7 @@ from belief_journal.journal import Journal
 from belief_journal.models import ResolutionRecord, UnsettledDisjunct
 from belief_journal.reading.browse.batch import together
 from belief_journal.reading.browse.browser import Browser
-from belief_journal.reading.browse.overview import overview
+from belief_journal.reading.browse.overview import overview, unresolved_ids
 from belief_journal.reconciliation.index import stored_value
 from belief_journal.reconciliation.review import Disjunct
 from belief_journal.store import shards
@@ -31,7 +31,7 @@ from belief_journal.store.server import server
 DISJUNCT, CONTEST, BRANCH, QUESTION = "disjunct", "contest", "branch", "question"
 _KIND_BY_REASON = {OUTVOTED: CONTEST, "branch": BRANCH}
 _MOST_JOURNALS_AHEAD = 200
-_MOST_UNINDEXED = 400
+_MOST_CHECKED = 400
 _MOST_STALE = 5000
 
 Place = tuple[int, str]
@@ -110,6 +110,14 @@ class _Table(NamedTuple):
     time: str
     id: str
 
+    def of(self, agent_ids: Sequence[str]) -> dict[tuple[str, str], int]:
+        """The primary keys of some journals' rows, by agent id and id."""
+        rows = self.rows.filter(agent_id__in=agent_ids).values_list("agent_id", self.id, "pk")
+        return {(agent_id, item_id): pk for agent_id, item_id, pk in rows}
+
+    def without(self, pks: Iterable[int]) -> _Table:
+        return self._replace(rows=self.rows.exclude(pk__in=sorted(pks)[:_MOST_STALE]))
+
     def first(self, after: Place | None, count: int) -> list[tuple[Place, str]]:
         rows = self.rows
         if after:
@@ -161,23 +169,27 @@ def _corrected(
 ) -> tuple[_Table, _Table, list[Item], bool]:
     """Compares the index with the journals that wait for a worker, which it has yet to follow.
 
-    Returns the tables without what has closed since, the items that have opened, and whether
-    there was more to compare than is read for one page.
+    Returns the tables without the rows that may be out of date, the open items that they now
+    lack, and whether there was more to compare than is read for one page.
     """
     ahead = [i for i in shards.due(FOREVER) if i in mine] if mine.prefixes else sorted(mine.ids)
     compared = ahead[:_MOST_JOURNALS_AHEAD]
-    live = dict(zip(compared, together([(i, overview) for i in compared]), strict=True))
-    tables, new = [], list[tuple[str, str]]()
-    for table, field in ((disjuncts, "disjunct_ids"), (questions, "question_ids")):
-        proposed = {(i, item_id): None for i in compared for item_id in getattr(live[i], field)}
-        rows = table.rows.filter(agent_id__in=compared).values_list("agent_id", table.id, "pk")
-        indexed = {(agent_id, item_id): pk for agent_id, item_id, pk in rows}
-        stale = [
-            pk
-            for name, pk in indexed.items()
-            if name not in proposed and (table is disjuncts or live[name[0]].all_questions)
-        ]
-        tables.append(table._replace(rows=table.rows.exclude(pk__in=stale[:_MOST_STALE])))
-        new += [name for name in proposed if name not in indexed]
-    incomplete = len(ahead) > len(compared) or len(new) > _MOST_UNINDEXED
-    return tables[0], tables[1], still_open(new[:_MOST_UNINDEXED]), incomplete
+    reads: list[Any] = [(i, read) for i in compared for read in (overview, unresolved_ids)]
+    found: list[Any] = together(reads)
+    live = list(zip(compared, found[::2], found[1::2], strict=True))
+    opened = [(i, item_id) for i, now, _ in live for item_id in now.disjunct_ids]
+    asked = [(i, item_id) for i, now, _ in live for item_id in now.question_ids]
+    maybe = [(i, item_id) for i, _, unresolved in live for item_id in unresolved]
+    disjunct_rows, question_rows = disjuncts.of(compared), questions.of(compared)
+
+    new = [n for n in (*opened, *asked) if n not in disjunct_rows and n not in question_rows]
+    # Redis lists every disjunct, but not every question: one that it lacks has to be looked up.
+    doubted = sorted(question_rows.keys() - {*asked, *maybe})
+    checked = [*new, *doubted, *(n for n in maybe if n not in question_rows)][:_MOST_CHECKED]
+    items = {(item.agent_id, item.id): item for item in still_open(checked)}
+    return (
+        disjuncts.without(disjunct_rows[n] for n in disjunct_rows.keys() - set(opened)),
+        questions.without(question_rows[n] for n in question_rows.keys() & set(checked)),
+        list(items.values()),
+        len(ahead) > len(compared) or len(new) > _MOST_CHECKED,
+    )

@@ -44,12 +44,13 @@ class _Replies(Server):
         self.alone = False
         self._known: dict[Command, Any] = {}
 
-    def command(self, *arguments: Any) -> Any:
-        if arguments not in self._known:
+    def _twice(self, send: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+        """Every command and script comes through here."""
+        if (command := tuple(arguments)) not in self._known:
             if self.alone:
-                return super().command(*arguments)
-            raise _Unanswered(*arguments)
-        if isinstance(reply := self._known[arguments], Exception):
+                return super()._twice(send, command)
+            raise _Unanswered(*command)
+        if isinstance(reply := self._known[command], Exception):
             with translated():
                 raise reply
         return reply

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from belief_journal.core import cards
 from belief_journal.core.spans import DAWN, FOREVER
+from belief_journal.core.turns import TAG_PREFIX, ResolutionStatus
 from belief_journal.core.view import EVIDENCE_GAP
 from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
@@ -14,6 +15,7 @@ from belief_journal.store.search import Pull, propose
 from belief_journal.store.snapshot import Snapshot, State
 
 _MOST_QUESTIONS = 2000
+_MOST_UNRESOLVED = 100
 _CLAIMS_SAMPLED = 400
 
 
@@ -24,7 +26,6 @@ class Overview(NamedTuple):
     disjunct_ids: list[str]
     question_ids: list[str]
     """Like `disjunct_ids`, these only propose. The fold decides what is open."""
-    all_questions: bool
 
     @property
     def lag(self) -> int:
@@ -36,14 +37,19 @@ def overview(store: Store) -> Overview:
     """Two round trips."""
     snapshot = Snapshot(store)
     pull = _latest(snapshot, [cards.tag_term(EVIDENCE_GAP)], _MOST_QUESTIONS)
+    disjunct_ids = [i.decode() for i in store.command("ZRANGE", Key.disputes, 0, -1)]
+    return Overview(snapshot.state, pull.total, disjunct_ids, _unclosed(pull))
+
+
+def unresolved_ids(store: Store) -> list[str]:
+    """The latest claims whose worst reference is past asking about. A few have a question too."""
+    term = cards.tag_term(TAG_PREFIX + ResolutionStatus.indeterminate)
+    return _unclosed(_latest(Snapshot(store), [term], _MOST_UNRESOLVED))[::-1]
+
+
+def _unclosed(pull: Pull) -> list[str]:
     closed = (cards.RETRACTED, cards.SUPERSEDED)
-    return Overview(
-        snapshot.state,
-        pull.total,
-        [i.decode() for i in store.command("ZRANGE", Key.disputes, 0, -1)],
-        [cards.id_of(card) for card in sorted(pull.cards) if card[cards.STATE] not in closed],
-        not pull.frontier,
-    )
+    return [cards.id_of(card) for card in sorted(pull.cards) if card[cards.STATE] not in closed]
 
 
 def common_names(snapshot: Snapshot, most: int) -> tuple[list[str], list[str]]:
