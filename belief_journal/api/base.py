@@ -19,10 +19,11 @@ from belief_journal.api import access, addresses, throttle
 from belief_journal.api.errors import Refusal, as_json, refusal_for
 from belief_journal.api.openapi import OperationSchema
 from belief_journal.api.operation import Operation
+from belief_journal.api.shapes import MAX_IDEMPOTENCY_KEY
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.journal import Journal
 from belief_journal.keys import Grant
-from belief_journal.writing.fields import MAX_NAME
+from belief_journal.writing.fields import MAX_NAME, plain
 
 
 class JournalView(APIView):
@@ -110,6 +111,8 @@ class JournalView(APIView):
         takes_key = key is not None and "idempotency_key" in operation.field_names
         if takes_key and given.setdefault("idempotency_key", key) != key:
             raise InvalidEntry("idempotency_key", "differs from the Idempotency-Key header.")
+        if "idempotency_key" in given:
+            plain("idempotency_key", given["idempotency_key"], MAX_IDEMPOTENCY_KEY)
         return as_json(handler(**given), operation.status)
 
     def _admit(self, operation: Operation) -> None:

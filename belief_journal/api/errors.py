@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 from django.core import exceptions as django
+from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpResponse, UnreadablePostError
 from rest_framework.exceptions import APIException
 
@@ -81,6 +82,9 @@ def refusal_for(error: Exception) -> Refusal | None:
         wait = getattr(error, "wait", None)
         headers = {"Retry-After": str(wait)} if wait else {}
         return Refusal(error.status_code, error.default_code, str(error.detail), headers=headers)
+    if isinstance(error, InterfaceError | OperationalError):
+        detail = f"The database is unavailable, or not migrated ({type(error).__name__})."
+        error = journal.JournalUnavailable(detail)
     for kind, status, code in _ANSWERS:
         if isinstance(error, kind):
             lost_race = isinstance(error, journal.MemoryConflictError)

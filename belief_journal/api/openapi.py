@@ -12,6 +12,7 @@ from drf_spectacular.settings import spectacular_settings
 from belief_journal.api import addresses
 from belief_journal.api.errors import Error
 from belief_journal.api.operation import Nothing, Operation
+from belief_journal.api.shapes import MAX_IDEMPOTENCY_KEY
 
 _SECURITY = "beliefJournalKey"
 _NAMES = {
@@ -30,13 +31,13 @@ _FAILURES = {
     409: "A lost race, a contradiction, or an idempotency key that was used for another write.",
     413: "Too large.",
     429: "Too many requests. See Retry-After.",
-    503: "Redis is unavailable. Send it again with the same Idempotency-Key.",
+    503: "A store is unavailable. Send it again with the same Idempotency-Key.",
 }
 _IDEMPOTENCY = {
     "name": "Idempotency-Key",
     "in": "header",
     "description": "A write that is sent again with the same key lands once.",
-    "schema": {"type": "string", "maxLength": 255},
+    "schema": {"type": "string", "minLength": 1, "maxLength": MAX_IDEMPOTENCY_KEY},
 }
 
 

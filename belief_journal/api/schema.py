@@ -7,6 +7,7 @@ from typing import Any
 
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularAPIView
+from rest_framework.request import Request
 
 from belief_journal.api.base import JournalView
 
@@ -31,3 +32,7 @@ class SchemaView(SpectacularAPIView):
         "OAS_VERSION": "3.1.0",
         "POSTPROCESSING_HOOKS": [],
     }
+
+    def perform_authentication(self, request: Request) -> None:
+        """DRF would make an AnonymousUser, which needs django.contrib.auth."""
+        request.user = request.auth = None  # type: ignore[assignment]

@@ -12,6 +12,10 @@ from belief_journal.writing.fields import MAX_NAME, MAX_NAMES, MAX_TEXT
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Names = Annotated[list[Name], Meta(max_length=MAX_NAMES)]
 Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
+Label = Annotated[str, Meta(max_length=MAX_NAME)]
+MAX_IDEMPOTENCY_KEY = 200
+"""A transcript's is also its conversation id, which can be no longer."""
+IdempotencyKey = Annotated[str, Meta(min_length=1, max_length=MAX_IDEMPOTENCY_KEY)]
 Version = Annotated[int, Meta(ge=0)]
 Time = Annotated[
     str | float,
@@ -32,15 +36,17 @@ class Clocks(Fields, kw_only=True):
 
 
 class Write(Fields, kw_only=True):
-    by: Annotated[str | None, Meta(description="Who did it. Default: the key's name.")] = None
-    idempotency_key: Annotated[Name | None, Meta(description="The same as the header.")] = None
+    by: Annotated[Label | None, Meta(description="Who did it. Default: the key's name.")] = None
+    idempotency_key: Annotated[
+        IdempotencyKey | None, Meta(description="The same as the header.")
+    ] = None
 
 
 class Source(Write, kw_only=True):
     stated: Annotated[bool | None, Meta(description="False for an inference.")] = True
     tags: Names | None = None
-    speaker: str | None = None
-    turn_id: str | None = None
+    speaker: Label | None = None
+    turn_id: Label | None = None
     verbatim: str | None = None
     confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
     metadata: dict[str, Any] | None = None
@@ -53,4 +59,4 @@ class NewClaim(Source, kw_only=True):
     statement: Text
     subjects: Names | None = None
     claim_type: ClaimType | None = None
-    topic: Annotated[str | None, Meta(description="The one question that it answers.")] = None
+    topic: Annotated[Label | None, Meta(description="The one question that it answers.")] = None

@@ -10,10 +10,14 @@ from typing import Any
 
 import msgspec
 
+from belief_journal.core.entries import CLAIM_TYPES
+from belief_journal.core.text import normalize
 from belief_journal.store.journal import NOW, AlreadyWritten, Item, Store
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.transfer.loading import ROWS_A_WRITE, Done, Job, Row
 from belief_journal.writing.claims import claim_item, new_ids
+
+_MOST_WARNINGS = 20
 
 
 class ClaimLoader:
@@ -24,7 +28,15 @@ class ClaimLoader:
     def check(self, values: dict[str, Any]) -> tuple[Store, Item]:
         claim = dict(values)
         store = self.job.journal(claim.pop("agent_id", None))._store
-        return store, claim_item("", claim, now=store.now())
+        item, named = claim_item("", claim, now=store.now()), claim.get("claim_type")
+        if (
+            named
+            and normalize(named) not in CLAIM_TYPES
+            and len(self.job.warnings) < _MOST_WARNINGS
+        ):
+            types = ", ".join(CLAIM_TYPES)
+            self.job.warnings[f"claim_type: {named[:40]!r} is read as note. Types: {types}."] = None
+        return store, item
 
     def check_whole(self) -> None:
         """Each row stands alone."""

@@ -30,6 +30,7 @@ class Imported(msgspec.Struct, frozen=True, kw_only=True):
     added: int = 0
     present: int = 0
     """Entries that an earlier import had added."""
+    warnings: tuple[str, ...] = ()
 
 
 class BadFile(InvalidEntry):
@@ -66,15 +67,17 @@ def import_file(
         closing(sqlite3.connect("")) as scratch,
         zones.override(zone),
     ):
+        job = Job(agent_id, zone, scratch)
         try:
-            loader, count = _check(Job(agent_id, zone, scratch), rows_of(file, ignore), checking)
+            loader, count = _check(job, rows_of(file, ignore), checking)
         except UnicodeError:
             advice = "Save it as UTF-8, or name its encoding: --encoding cp1252, or utf-16."
             name = encoding.removesuffix("-sig").upper()
             raise InvalidEntry("file", f"is not {name} text. {advice}") from None
-        if dry_run:
-            return Imported(rows=count)
-        return _write(loader, rows_of(file, ignore), count, progress)
+        added, present = (
+            (0, 0) if dry_run else _write(loader, rows_of(file, ignore), count, progress)
+        )
+        return Imported(rows=count, added=added, present=present, warnings=tuple(job.warnings))
 
 
 def _loader_for(job: Job, first: dict[str, Any]) -> Loader:
@@ -109,7 +112,9 @@ def _check(job: Job, rows: Iterator[Row], progress: Progress | None) -> tuple[Lo
     return loader, count
 
 
-def _write(loader: Loader, rows: Iterator[Row], total: int, progress: Progress | None) -> Imported:
+def _write(
+    loader: Loader, rows: Iterator[Row], total: int, progress: Progress | None
+) -> tuple[int, int]:
     place, count, added, present = None, 0, 0, 0
     try:
         for done in loader.write(rows):
@@ -123,4 +128,4 @@ def _write(loader: Loader, rows: Iterator[Row], total: int, progress: Progress |
             f"{str(error) or 'Interrupted.'} {reached}. Import the file again to add the rest: "
             "nothing is added twice."
         ) from error
-    return Imported(rows=total, added=added, present=present)
+    return added, present

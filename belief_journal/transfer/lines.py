@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -86,7 +87,7 @@ class Line(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True)
 _OF_THE_HEAD = ("seq", "id", "kind", "stated", "target", "other", "rule", "origin", "lag", "covers")
 _NAMES = ("topic", "speaker", "turn_id", "by")
 _TEXTS = ("verbatim", "reason")
-_OF_THE_BODY = ("statement", "subjects", "claim_type", "tags", "confidence", "request")
+_OF_THE_BODY = ("statement", "subjects", "tags", "confidence", "request")
 
 
 def to_line(head: Head, body: Body | None) -> Line:
@@ -94,6 +95,7 @@ def to_line(head: Head, body: Body | None) -> Line:
     return Line(
         **{name: getattr(head, name) for name in _OF_THE_HEAD},
         **{name: getattr(said, name) for name in (*_OF_THE_BODY, *_NAMES, *_TEXTS)},
+        claim_type=sys.intern(said.claim_type),  # A default is left out only if it is that object.
         recorded_at=to_datetime(head.recorded),
         captured_at=None if said.captured is None else to_datetime(said.captured),
         valid_from=to_datetime(head.start),

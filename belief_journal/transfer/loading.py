@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from belief_journal.exceptions import InvalidEntry
@@ -36,6 +36,8 @@ class Job:
     timezone: str
     scratch: sqlite3.Connection
     """A temporary database, for what would otherwise grow in memory with the file."""
+    warnings: dict[str, None] = field(default_factory=dict)
+    """In order, without repeats."""
 
     def journal(self, named: object) -> Journal:
         """The journal that a row names, or else the one that was asked for."""

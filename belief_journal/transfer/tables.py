@@ -92,6 +92,10 @@ def _columns(header: list[str], ignored: Collection[str]) -> list[str | None]:
 
 
 def _values(columns: list[str | None], cells: list[str], delimiter: str) -> dict[str, Any]:
+    if len(cells) == 1 < len(columns):
+        raise InvalidEntry(
+            "row", f"has one cell, like a footnote. Delete it, or end it with a {delimiter!r}."
+        )
     values = {}
     for index, cell in enumerate(cells):
         name, text = columns[index] if index < len(columns) else "", cell.strip()

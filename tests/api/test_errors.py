@@ -1,4 +1,5 @@
 import pytest
+from django.db import OperationalError, connection
 
 from tests.api.conftest import refusal
 
@@ -80,6 +81,14 @@ def test_an_outage_is_a_503_and_never_an_empty_sheet_unless_asked(api, configure
         assert refusal(response) == (503, "unavailable", None)
         assert response["Retry-After"]
     assert api.get("sheet/?on_error=empty").json()["metadata"]["unavailable"]
+
+
+def test_a_database_outage_is_a_503(api):
+    def down(*_):
+        raise OperationalError
+
+    with connection.execute_wrapper(down):
+        assert refusal(api.get("sheet/")) == (503, "unavailable", None)
 
 
 def test_a_refusal_logs_no_subject(caller, caplog):

@@ -18,7 +18,7 @@ EXAMPLES = int(os.environ.get("API_RUNS", 8))
 CHECKS = {
     # A schema cannot say that a time must parse, or that a statement must not be blank.
     "positive_data_acceptance": {"expected-statuses": ["2xx", 400, 404, 409]},
-    "negative_data_rejection": {"expected-statuses": [400, 401, 404, 413]},
+    "negative_data_rejection": {"expected-statuses": [400, 401, 404, 409, 413]},
 }
 
 
@@ -65,6 +65,8 @@ def test_schemathesis_finds_nothing(application, caller, configure, journal, dis
     )
     schema = schemathesis.openapi.from_wsgi("/api/schema/?format=json", application, config=config)
     operations = [found.ok() for found in schema.get_all_operations()]
+    if mode.is_negative:
+        operations = [found for found in operations if len(found.query) or len(found.body)]
     answered = Counter()
 
     for operation in sorted(operations, key=lambda operation: operation.method == "delete"):

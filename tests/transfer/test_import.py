@@ -111,6 +111,7 @@ def test_every_bad_row_is_named_and_none_is_written(load, journal):
         ("", "has no rows"),
         ("text,who\nTea,sam\n", "no CSV header"),
         ("statement,subjcts\nTea,sam\n", "Did you mean subjects"),
+        ("statement,subjects\nTea,sam\nExported on Monday\n", "line 3: row: has one cell"),
         ("statement,Statement\nTea,Tea\n", "two columns"),
         (CLEAN.encode("cp1252"), "--encoding"),
         (CLEAN.encode("utf-16"), "--encoding"),
@@ -132,6 +133,11 @@ def test_options_name_the_encoding_the_zone_and_columns_to_leave_out(load, journ
     load(content, encoding="cp1252", timezone="America/Lima", ignore=["row no"])
     (entry,) = journal.entries()
     assert (entry.statement, entry.valid_from.hour) == ("Zoë sings", 5)
+
+
+def test_a_misspelt_type_is_warned_of_once(load):
+    (warning,) = load("statement,type\nTea,preferance\nRice,preferance\n", dry_run=True).warnings
+    assert "'preferance' is read as note" in warning
 
 
 def test_one_file_fills_many_journals(load):

@@ -16,7 +16,7 @@ from belief_journal.erasure import ErasureReceipt
 
 class NewValue(shapes.Source, kw_only=True):
     value: Annotated[Any, Meta(description="Any JSON.")]
-    subject: str | None = None
+    subject: shapes.Label | None = None
     predicate: shapes.Names | None = None
     expected_version: Annotated[
         shapes.Version | None, Meta(description="409 unless it is live. 0: the key must be new.")

@@ -21,12 +21,12 @@ Zone = Annotated[str, Meta(description="An IANA time zone.", examples=["Europe/O
 
 class WindowTurn(shapes.Fields, kw_only=True):
     text: str
-    turn_id: str | None = None
-    speaker: str | None = None
+    turn_id: shapes.Label | None = None
+    speaker: shapes.Label | None = None
 
 
 class Context(shapes.Fields, kw_only=True):
-    speaker: str | None = None
+    speaker: shapes.Label | None = None
     captured_at: shapes.Time | None = None
     timezone: Zone | None = "UTC"
     window: Annotated[list[WindowTurn] | None, Meta(description="The turns before it.")] = None
@@ -42,18 +42,20 @@ class NewTurn(Context, kw_only=True):
     tags: shapes.Names | None = None
     stated: bool | None = None
     metadata: dict[str, Any] | None = None
-    idempotency_key: Annotated[shapes.Name | None, Meta(description="The default turn_id.")] = None
+    idempotency_key: Annotated[
+        shapes.IdempotencyKey | None, Meta(description="The default turn_id.")
+    ] = None
 
 
 class Transcript(shapes.Fields, kw_only=True):
     messages: Annotated[list[dict[str, Any]], Meta(description="Each has a role and content.")]
-    conversation_id: str | None = None
+    conversation_id: Annotated[str, Meta(max_length=shapes.MAX_IDEMPOTENCY_KEY)] | None = None
     timezone: Zone | None = "UTC"
     defer: bool | None = False
     tags: shapes.Names | None = None
     metadata: dict[str, Any] | None = None
     idempotency_key: Annotated[
-        shapes.Name | None, Meta(description="The default conversation_id.")
+        shapes.IdempotencyKey | None, Meta(description="The default conversation_id.")
     ] = None
 
 

@@ -31,8 +31,8 @@ class Annotation(shapes.Write, kw_only=True):
 
 class Confirmation(Annotation, kw_only=True):
     stated: bool | None = True
-    speaker: str | None = None
-    turn_id: str | None = None
+    speaker: shapes.Label | None = None
+    turn_id: shapes.Label | None = None
 
 
 class Retraction(Annotation, kw_only=True):

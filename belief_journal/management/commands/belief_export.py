@@ -35,7 +35,13 @@ class Command(JournalCommand):
             except OSError as error:
                 raise CommandError(f"{options['output']}: {error.strerror}.") from error
         elif raw := getattr(self.stdout, "buffer", None):
-            raw.writelines(lines)  # UTF-8, whatever the console's encoding is.
+            try:
+                raw.writelines(lines)  # UTF-8, whatever the console's encoding is.
+                raw.flush()
+            except BrokenPipeError:
+                # Python flushes standard output again as it exits.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), raw.fileno())
+                raise CommandError("The reader closed the pipe before the end.") from None
         else:
             for line in lines:
                 self.stdout.write(line.decode())

@@ -50,6 +50,8 @@ class Command(JournalCommand):
                 )
         except OSError as error:
             raise CommandError(f"{options['file']}: {error.strerror}.") from error
+        for warning in done.warnings:
+            self.stderr.write(warning, style_func=self.style.WARNING)
         if options["dry_run"]:
             self.stdout.write(f"{done.rows:,} rows are fit to import. Nothing was written.")
         elif self.verbosity:
