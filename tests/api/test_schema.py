@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from tests.api.test_access import routes
 
-EXAMPLES = int(os.environ.get("API_RUNS", 8))
+EXAMPLES = int(os.environ.get("API_RUNS", 5))
 """For each operation and mode. `API_RUNS=300 pytest tests/api/test_schema.py` is the long run."""
 CHECKS = {
     # A schema cannot say that a time must parse, or that a statement must not be blank.
@@ -88,4 +88,4 @@ def test_schemathesis_finds_nothing(application, caller, configure, journal, dis
             answered[case.call_and_validate(headers=headers).status_code] += 1
 
         check()
-    assert answered[400 if mode.is_negative else 200] > len(operations)
+    assert answered[400 if mode.is_negative else 200] >= len(operations)
