@@ -41,7 +41,7 @@ _SENTENCES: dict[str, tuple[Any, ...]] = {
     OUTVOTED: (
         _("{target} was outvoted by {other}"),
         _("Outvoted by {other}"),
-        _("Outvoted {target}"),
+        _("Contested by {target}, which it outvotes"),
     ),
     kinds.DISJOIN: (
         _("{target} was set against {other} for review"),
@@ -53,6 +53,7 @@ _SENTENCES: dict[str, tuple[Any, ...]] = {
     kinds.RECONCILED: (_("{target} was reconciled"), _("Reconciled")),
     kinds.REQUEUE: (_("{target} went back to the reconciler"), _("Went back to the reconciler")),
 }
+_CHOICES = {"winner": _("{claim} is right"), "correction": _("both are corrected to {claim}")}
 _CUSTOM = (_("{target} was annotated as “{kind}”"), _("Annotated as “{kind}”"))
 
 
@@ -112,7 +113,7 @@ class Narrator:
             told.badges = self._badges(head)
             return told
         told.sentence = self.sentence(head, about)
-        if head.origin == RECONCILER:
+        if head.origin == RECONCILER and head.kind != kinds.RECONCILED:
             told.actor = gettext("the reconciler")
         if ending := self.browser.ended_by(head):
             told.void = ending.kind == kinds.RETRACT
@@ -179,6 +180,14 @@ class Narrator:
 
     def _settlement(self, head: Head, about: Collection[str]) -> SafeString:
         outcome = wording.worded(wording.OUTCOMES, head.rule)
+        closure = self.browser.closure_by(head)
+        if closure and head.rule in _CHOICES:
+            outcome = format_html(str(_CHOICES[head.rule]), claim=self.quote(closure.other))
+            if head.rule == "winner" and not about:
+                form = gettext("Settled for {winner}, against {loser}")
+                return format_html(
+                    form, winner=self.quote(closure.other), loser=self.quote(closure.target)
+                )
         second, first = head.under
         if first in about or second in about:
             other = self.quote(second if first in about else first)

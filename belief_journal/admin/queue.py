@@ -172,7 +172,8 @@ def _corrected(
     Returns the tables without the rows that may be out of date, the open items that they now
     lack, and whether there was more to compare than is read for one page.
     """
-    ahead = [i for i in shards.due(FOREVER) if i in mine] if mine.prefixes else sorted(mine.ids)
+    just_one = len(mine.ids) == 1 and not mine.prefixes
+    ahead = list(mine.ids) if just_one else [i for i in shards.due(FOREVER) if i in mine]
     compared = ahead[:_MOST_JOURNALS_AHEAD]
     reads: list[Any] = [(i, read) for i in compared for read in (overview, unresolved_ids)]
     found: list[Any] = together(reads)

@@ -68,7 +68,8 @@ def trail(narrator: Narrator, head: Head) -> list[Step]:
         told = narrator.tell(step, about if head.kind == kinds.ASSERT else ())
         reasons = list(findings(step.rule, told.entry.detail))
         if step.rule and step.rule != JUDGED and step.kind not in (kinds.SETTLE, kinds.ERASE):
-            label = _("Precedence") if step.rule in wording.PRECEDENCE else _("Why")
+            label = _("Note") if step.kind == kinds.RECONCILED else _("Why")
+            label = _("Precedence") if step.rule in wording.PRECEDENCE else label
             reasons.append(Ground(label, wording.worded(wording.RULES, step.rule)))
         if told.entry.reason:
             reasons.append(Ground(_("Reason"), told.entry.reason))

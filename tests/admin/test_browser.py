@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from belief_journal import keys
-from tests.admin.stories import believed, contest, disjunct, everything, move, question
+from tests.admin.stories import believed, branch, contest, disjunct, everything, move, question
 from tests.admin.visiting import JOURNALS, KEYS, QUEUE, journal_urls, list_urls, pages_of
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
@@ -93,6 +93,16 @@ def test_keys_do_nothing_when_held_down_or_outside_the_queue(page, journal, judg
     page.locator("#nav-filter").press("n")
     page.reload()
     assert len(journal.disjuncts()) == 1
+
+
+def test_a_key_brings_an_item_that_was_scrolled_away_back_instead_of_deciding_it(page, journal):
+    for number in range(8):
+        branch(journal, f"plan {number}")
+    page.goto(QUEUE)
+    page.locator(".bj-item").last.scroll_into_view_if_needed()
+    page.keyboard.press("n")
+    expect(current(page)).to_be_in_viewport()
+    assert len(journal.disjuncts()) == 8
 
 
 def test_items_are_selected_and_decided_together(page, journal, judge):

@@ -48,7 +48,9 @@ def test_a_page_costs_no_more_for_a_larger_journal(alice, journal, judge, config
     assert_no_dearer(small, costs(alice, urls, round_trips))
 
 
-def test_a_list_costs_no_more_for_more_journals(alice, judge, round_trips):
+def test_a_list_costs_no_more_for_more_journals(alice, own_redis, judge, round_trips):
+    """On one server: a cluster counts one batch as a packet for each of its nodes."""
+
     def add(numbers):
         for number in numbers:
             everything(Journal(f"indexed {number}"), judge)

@@ -45,7 +45,8 @@ def test_the_trail_says_who_settled_it_and_why(page_of, journal, judge):
     marco, priya = disjunct(journal, judge)
     journal.settle(journal.disjuncts()[0].id, "winner", winner=priya.id, by="bob", reason="HR says")
     text = page_of(marco).text
-    assert "Settled against Dana reports to Priya on Atlas: one of them is right · bob" in text
+    assert "Settled against Dana reports to Priya on Atlas: " in text
+    assert "Dana reports to Priya on Atlas is right · bob" in text
     assert "Reason HR says" in text
 
 

@@ -71,6 +71,14 @@ def test_a_decision_takes_effect_names_its_reviewer_and_can_be_undone(
     assert not page.has_button("Undo")
 
 
+def test_the_queue_says_which_way_the_last_decision_went(alice, journal, judge):
+    disjunct(journal, judge)
+    page = alice.open(QUEUE).press("That one")
+    assert f"Settled for {PRIYA}, against {MARCO}" in page.text
+    page = page.press("Undo").press("Correct", text="Dana left")
+    assert "both are corrected to Dana left" in page.text
+
+
 def test_a_decision_leads_straight_to_the_next_item(alice, journal, judge):
     for team in ("Atlas", "Borealis", "Cirrus"):
         disjunct(journal, judge, team)

@@ -74,6 +74,13 @@ class Browser:
             if self.fold.is_known(head) and head not in root.undone
         )
 
+    def closure_by(self, settlement: Head) -> Head | None:
+        """A `supersede` that a settlement wrote, which names the claim that was chosen."""
+        nodes = (node for side in settlement.under for node in self.fold.family(side))
+        filed = (head for node in nodes for head in self.snapshot.heads(node.head.id))
+        own = (head for head in filed if head.seq - head.lag == settlement.seq)
+        return next((head for head in own if head.kind == kinds.SUPERSEDE), None)
+
     def disputes(self, claim: Head) -> list[Dispute]:
         """Those of its class that still wait for review."""
         found = self.fold.disputes(self.fold.class_of(claim.id))

@@ -9,6 +9,11 @@
     item.scrollIntoView({ block: "nearest" });
   };
 
+  const isOutOfSight = (item) => {
+    const box = item.getBoundingClientRect();
+    return box.bottom < 0 || box.top > window.innerHeight;
+  };
+
   queue.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const item = event.target.closest(".bj-item");
@@ -27,7 +32,8 @@
     // A key that is held down would decide one item after another, unseen.
     if (!control || event.repeat) return;
     event.preventDefault();
-    if (control.type === "text") control.focus();
+    if (scope === item && isOutOfSight(item)) goTo(item);
+    else if (control.type === "text") control.focus();
     else control.click();
   });
 
@@ -50,6 +56,7 @@
     count();
   }
 
+  history.scrollRestoration = "manual";
   const refused = queue.querySelector("[data-refused] input[type=text]");
   const named = items.find((item) => `#${item.id}` === location.hash);
   if (refused) refused.focus();
