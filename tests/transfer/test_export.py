@@ -69,7 +69,7 @@ def test_any_journal_comes_back_the_same_on_both_clocks(configure, export, monke
             for instant in self.instants[::3]:
                 for clocks in ({}, {"as_of": instant}, {"known_at": instant}):
                     ours, theirs = (j.sheet(limit=500, **clocks).claims for j in (copy, original))
-                    assert set(ours) == set(theirs)
+                    assert ours == theirs
             assert verify(copy) == {}
             self.judge.down = False
             copy.reconcile()
