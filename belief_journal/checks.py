@@ -9,6 +9,7 @@ from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
 
 from belief_journal import conf, providers, waking
+from belief_journal.api import access, throttle
 from belief_journal.beliefs.door import configured_policy
 from belief_journal.exceptions import JournalError, JournalUnavailable
 from belief_journal.reading.request import CONFIGURED, decay_for, policy_for
@@ -20,6 +21,13 @@ TAG = "belief_journal"
 _OLDEST_SERVER = (7, 0)
 _LONGEST_SWEEP_GAP = 600
 _METHODS = {"JUDGE": "compare", "RESOLVER": "resolve", "EMBEDDER": "embed"}
+_BUILT_FROM_SETTINGS = (
+    firewall,
+    configured_policy,
+    throttle.rate,
+    access.authentication_classes,
+    access.permission_classes,
+)
 
 
 def register() -> None:
@@ -40,12 +48,13 @@ def check_settings(**_: Any) -> list[checks.CheckMessage]:
             provider = providers.configured(name)
             if provider is not None and not callable(getattr(provider, method, None)):
                 raise ImproperlyConfigured(f"{name} has no {method}() method.")
-        for build in (firewall, configured_policy, lambda: decay_for(CONFIGURED)):
+        for build in _BUILT_FROM_SETTINGS:
             build()
-    except (ImproperlyConfigured, JournalError, TypeError, ValueError) as error:
+        decay_for(CONFIGURED)
+    except (ImproperlyConfigured, ImportError, JournalError, TypeError, ValueError) as error:
         return [_message("E001", str(error), "Correct the BELIEF_JOURNAL setting.")]
     found = [_message("W001", f"SHEET_POLICY: {text}", "Correct it.") for text in policy_for()[1]]
-    if name := shared_cache(settings.REDIS_URL) or "":
+    if name := shared_cache(settings.REDIS_URL):
         text = f"The cache {name!r} uses the journal's Redis database, which cache.clear() empties."
         found.append(_message("E002", text, "Give the cache another database number or server."))
     return found

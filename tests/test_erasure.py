@@ -125,8 +125,10 @@ def test_erasing_a_key_takes_its_history_and_its_name(journal):
 
 def test_a_journal_can_be_used_again_after_it_was_erased(journal):
     old = journal.append("Ada rows")
+    journal.reconcile()
     sheet = journal.sheet()
-    assert [journal.erase_all().entries for _ in range(2)] == [1, 0]
+    assert (journal.erase_all().entries, any(index_rows().values())) == (1, False)
+    assert journal.erase_all().entries == 0
     new = journal.append("Ada rows")
     journal.reconcile()
     assert (only(journal).provenance.members, journal.get(old.id).erased) == ((new.id,), True)

@@ -41,6 +41,8 @@ def test_a_sound_site_passes_every_check(own_redis):
         ({"JUDGE": object}, "compare"),
         ({"JUDGES": "local"}, "Did you mean JUDGE"),
         ({"SHORTLIST_SIZE": 0}, "SHORTLIST_SIZE"),
+        ({"API_RATE": "fast"}, "API_RATE"),
+        ({"API_PERMISSION_CLASSES": ["no.Such"]}, "'no'"),
         ({"DECAY": 30}, "decay"),
     ],
 )

@@ -56,7 +56,8 @@ def follow(
     store = lease.store
     checkpoint = checkpoint_of(store.agent_id)
     state = Snapshot(store).state
-    if rebuild or state.floor > checkpoint.position or has_diverged(store, checkpoint):
+    erased = 0 < state.floor >= checkpoint.position
+    if rebuild or erased or has_diverged(store, checkpoint):
         with _fenced(lease, checkpoint):
             for model in KEYS:
                 _rows(model, store.agent_id).delete()

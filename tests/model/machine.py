@@ -151,6 +151,15 @@ class JournalMachine(RuleBasedStateMachine):
             self.erased |= {i: before[i].speaker for i in receipt.entry_ids}
             self.check()
 
+    @precondition(lambda self: len(self.instants) % 9 == 0)
+    @rule()
+    def erase_everything(self):
+        claims = self.journal.entries(kinds=["assert"])
+        self.erased = {claim.id: claim.speaker for claim in claims} | self.erased
+        self.journal.erase_all()
+        assert not any(index_rows(self.journal.agent_id).values())
+        self.check()
+
     @rule(down=st.sampled_from([False, False, True]))
     def set_judge(self, down):
         self.judge.down = down
