@@ -162,8 +162,12 @@ class EntryPage(JournalPage):
 
     def _undo(self, browser: Browser, entry_id: str, how: dict[str, Any]) -> None:
         step = browser.head(entry_id)
-        if step and step.origin == REVIEWER and step.lag:
-            # It is one effect of a settlement, which opens its write and is undone as a whole.
+        if (
+            step
+            and step.lag
+            and (step.origin == REVIEWER or (step.kind == kinds.RETRACT and step.roots))
+        ):
+            # It is one effect of a settlement or an undo, and that is undone as a whole.
             step = next(iter(browser.snapshot.log(step.seq - step.lag - 1, 1)), None)
         if step is None or not trail.can_undo(browser, step):
             messages.warning(self.request, _("That step cannot be undone, or already was."))
@@ -197,6 +201,7 @@ class EntryPage(JournalPage):
             title=told.kind,
             told=told,
             known=known,
+            refused=bool(posted),
             clocks=clocks,
             in_the_past=bool(clocks.clocks()),
             version=str(browser.version(root)),

@@ -114,6 +114,7 @@ def test_a_refused_correction_says_why(page_of, journal, judge, typed, problem):
     page = page.press("Correct", **{f"correct__{name}": text for name, text in typed.items()})
     assert (page.status, believed(journal)) == (400, ["Dana runs"])
     assert problem in page.text
+    assert "Nothing was changed." in page.text
 
 
 @pytest.mark.parametrize(("whole_class", "left"), [("on", []), ("", ["Dana runs."])])
@@ -149,6 +150,13 @@ def test_undoing_one_effect_of_a_settlement_undoes_all_of_it(page_of, journal, j
     page_of(journal.entries(kinds=["assert"])[-1]).press("Undo", 1)
     assert believed(journal) == [marco.statement, priya.statement]
     assert len(journal.disjuncts()) == 1
+
+
+def test_undoing_one_effect_of_an_undo_restores_the_whole_settlement(page_of, journal, judge):
+    marco, priya = disjunct(journal, judge)
+    journal.retract(journal.settle(journal.disjuncts()[0].id, "neither").id)
+    page_of(marco).press("Undo", -1)
+    assert [journal.explain(entry.id).status for entry in (marco, priya)] == ["retracted"] * 2
 
 
 def test_an_action_on_a_claim_that_changed_meanwhile_changes_nothing(page_of, journal, judge):

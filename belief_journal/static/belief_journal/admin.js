@@ -29,6 +29,8 @@ for (const text of document.querySelectorAll("[data-copy]")) {
   text.after(line);
 }
 
+document.querySelector("[aria-invalid=true]")?.focus();
+
 // A second click or key, before the next page has come, must not post again.
 let posting = false;
 document.addEventListener("submit", (event) => {
