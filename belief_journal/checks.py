@@ -54,8 +54,10 @@ def check_settings(**_: Any) -> list[checks.CheckMessage]:
     except (ImproperlyConfigured, ImportError, JournalError, TypeError, ValueError) as error:
         return [_message("E001", str(error), "Correct the BELIEF_JOURNAL setting.")]
     found = [_message("W001", f"SHEET_POLICY: {text}", "Correct it.") for text in policy_for()[1]]
-    if name := shared_cache(settings.REDIS_URL):
-        text = f"The cache {name!r} uses the journal's Redis database, which cache.clear() empties."
+    if cache := shared_cache(settings.REDIS_URL):
+        text = (
+            f"The cache {cache!r} uses the journal's Redis database, which cache.clear() empties."
+        )
         found.append(_message("E002", text, "Give the cache another database number or server."))
     return found
 

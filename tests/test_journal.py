@@ -261,7 +261,7 @@ def test_retracting_the_middle_of_a_chain_leaves_the_first_until_the_last(journa
     assert believed(journal) == ["C1"]
 
 
-def test_a_chain_deeper_than_the_stack_can_be_retracted_link_by_link(journal):
+def test_a_chain_can_be_deeper_than_the_stack(journal):
     chain = [journal.append("link 0")]
     for i in range(1, 1100):
         chain.append(journal.supersede(chain[-1].id, f"link {i}"))

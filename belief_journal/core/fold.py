@@ -54,9 +54,11 @@ class Fold:
         self._nodes: dict[str | None, Node | None] = {}
         self._families: dict[str, list[Node]] = {}
         self._classes: dict[str | None, FoldedClass] = {}
+        self._leaders: dict[tuple[FoldedClass, int, str], list[FoldedClass]] = {}
 
     def forget(self, head: Head) -> None:
         """Drops what a new annotation in the source has made stale."""
+        self._leaders.clear()
         for entry_id in (head.id, *head.under):
             self._nodes.pop(entry_id, None)
             for node in self._families.get(entry_id, ()):
@@ -146,29 +148,33 @@ class Fold:
 
     def rivals(self, folded: FoldedClass) -> list[FoldedClass]:
         """Other corrections that callers made to a claim which this class corrects."""
-        found: dict[str, FoldedClass] = {}
-        for edge in folded.edges:
-            if _is_correction(edge) and self.class_of(edge.other) is folded:
-                loser = self.class_of(edge.target)
-                for other in loser.edges:
-                    if _is_correction(other) and self.class_of(other.target) is loser:
-                        rival = self.class_of(other.other)
-                        if rival is not folded and rival is not loser:
-                            found[rival.id] = rival
-        return list(found.values())
+        everyone = (
+            rival for loser in self._corrected(folded) for rival in self._corrections(loser)
+        )
+        return [rival for rival in everyone if rival is not folded]
 
     def against_rivals(
         self, folded: FoldedClass, at: int, prefer: str
     ) -> tuple[FoldedClass | None, list[FoldedClass]]:
         """The rival that is preferred to this class at an instant, and those that tie with it."""
         tied = []
-        for rival in self.rivals(folded):
-            own, theirs = _preference(folded, at, prefer), _preference(rival, at, prefer)
-            if theirs > own:
-                return rival, []
-            if theirs == own:
-                tied.append(rival)
+        for loser in self._corrected(folded):
+            if (key := (loser, at, prefer)) not in self._leaders:
+                scored = [(_preference(c, at, prefer), c) for c in self._corrections(loser)]
+                best = max(score for score, _ in scored)
+                self._leaders[key] = [rival for score, rival in scored if score == best]
+            if folded not in self._leaders[key]:
+                return self._leaders[key][0], []
+            tied += [rival for rival in self._leaders[key] if rival is not folded]
         return None, tied
+
+    def _corrected(self, folded: FoldedClass) -> list[FoldedClass]:
+        own = (e for e in folded.edges if _is_correction(e) and self.class_of(e.other) is folded)
+        return [loser for edge in own if (loser := self.class_of(edge.target)) is not folded]
+
+    def _corrections(self, loser: FoldedClass) -> list[FoldedClass]:
+        own = (e for e in loser.edges if _is_correction(e) and self.class_of(e.target) is loser)
+        return [c for c in dict.fromkeys(self.class_of(e.other) for e in own) if c is not loser]
 
     def holding(self, folded: FoldedClass, at: int, prefer: str) -> list[Node]:
         """The members by which a class holds at an instant. Empty if it does not."""

@@ -93,7 +93,7 @@ class Reading(Door):
         return snapshot.entries([self._find(snapshot, "entry_id", entry_id)])[0]
 
     def get_many(self, entry_ids: Sequence[str]) -> dict[str, Entry]:
-        """By id, in one round trip for up to 400. Those that are not found are left out."""
+        """By id, 250 to a round trip. Those that are not found are left out."""
         if isinstance(entry_ids, str):
             raise InvalidEntry("entry_ids", "must be a list of ids, not one text.")
         snapshot = Snapshot(self._store)

@@ -21,8 +21,10 @@ logger = logging.getLogger("belief_journal")
 
 _LOAD = Script("load", keys=Key.content.value, flags="no-writes")
 _TAIL = Script("tail", keys=Key.log.value, flags="no-writes")
-_IDS_A_CALL = 400
-_SPARE_ROWS = 600
+_IDS_A_CALL = 250
+_SPARE_ROWS = 400
+_HUB = 32
+_FOLLOWED = (kinds.MERGE, kinds.SUPERSEDE)
 _ROW_SEQ = slice(20, 25)
 _ROW_HEAD = 26
 
@@ -125,7 +127,7 @@ class Snapshot:
         self.observe(state)
         position = self.state.position
         moved_on = state[1] > position
-        merged: list[str] = []
+        around: list[str] = []
         for raw_id, rows in zip(nodes[::2], nodes[1::2], strict=True):
             entry_id = raw_id.decode(errors="replace")
             try:
@@ -136,8 +138,8 @@ class Snapshot:
                 known = heads[0].seq <= position
                 heads = [h for h in heads if known and (h.seq <= position or h.kind == kinds.ERASE)]
             self._heads.setdefault(entry_id, heads)
-            if len(heads) > _SPARE_ROWS // 4:
-                merged += [end for h in heads if h.kind == kinds.MERGE for end in h.under]
+            if len(heads) > _HUB:
+                around += [end for h in heads if h.kind in _FOLLOWED for end in h.under]
         for raw_id, raw in zip(ids, bodies, strict=True):
             entry_id = raw_id.decode(errors="replace")
             try:
@@ -145,8 +147,8 @@ class Snapshot:
             except _DAMAGE:
                 self._bodies[entry_id] = None
                 self._report(entry_id)
-        # The script stops short in a large class, whose members would each cost a round trip.
-        self.load(merged)
+        # The script stops short at a hub, whose neighbours would each cost a round trip.
+        self.load(around)
 
     def _mend(self, entry_id: str, rows: Sequence[bytes]) -> list[Head]:
         """Rows are copies, so the log can stand in for a damaged one."""

@@ -1,6 +1,7 @@
 import os
 import re
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 import schemathesis
@@ -10,6 +11,7 @@ from django.db import close_old_connections
 from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
 
 from tests.api.test_access import routes
 
@@ -87,5 +89,7 @@ def test_schemathesis_finds_nothing(application, caller, configure, journal, dis
                 case.query["wait"] = 0.001
             answered[case.call_and_validate(headers=headers).status_code] += 1
 
-        check()
+        # Some operations take so little that the generator finds no wrong input for them.
+        with suppress(Unsatisfiable):
+            check()
     assert answered[400 if mode.is_negative else 200] >= len(operations)
