@@ -21,7 +21,7 @@ from belief_journal.admin.links import Links, site_url
 from belief_journal.admin.pages import outage
 from belief_journal.core.entries import Entry
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.reading.browse.batch import together
+from belief_journal.store.batch import together
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot, is_entry_id
 

@@ -20,9 +20,9 @@ from belief_journal.admin.pages import Page
 from belief_journal.admin.queue import indexed_disjuncts, indexed_questions
 from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.models import IndexedJournal
-from belief_journal.reading.browse.batch import together
 from belief_journal.reading.browse.overview import Overview, overview
 from belief_journal.store import shards
+from belief_journal.store.batch import together
 
 PAGE_SIZE = 50
 _NEW_CHECKED = 400

@@ -19,12 +19,12 @@ from belief_journal.core.spans import FOREVER, to_datetime, to_micros
 from belief_journal.core.stored import OUTVOTED
 from belief_journal.journal import Journal
 from belief_journal.models import ResolutionRecord, UnsettledDisjunct
-from belief_journal.reading.browse.batch import together
 from belief_journal.reading.browse.browser import Browser
 from belief_journal.reading.browse.overview import overview, unresolved_ids
 from belief_journal.reconciliation.index import stored_value
 from belief_journal.reconciliation.review import Disjunct
 from belief_journal.store import shards
+from belief_journal.store.batch import together
 from belief_journal.store.journal import Store
 from belief_journal.store.server import server
 

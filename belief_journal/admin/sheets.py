@@ -29,7 +29,7 @@ from belief_journal.exceptions import InvalidEntry
 from belief_journal.journal import Journal
 from belief_journal.reading import changes
 from belief_journal.reading.browse.browser import Browser
-from belief_journal.reading.browse.history import positions_at
+from belief_journal.reading.history import positions_at
 from belief_journal.reading.sheets import agent_of
 from belief_journal.store.journal import Store
 from belief_journal.templatetags.belief_journal import local

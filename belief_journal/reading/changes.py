@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import msgspec
 
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate
 from belief_journal.core.sheet import Claim
 from belief_journal.core.stored import OUTVOTED
 from belief_journal.core.view import View
-from belief_journal.reading.history import position_at
+from belief_journal.reading.history import positions_at
 from belief_journal.reading.request import preference
-from belief_journal.store.search import every
+from belief_journal.store.search import scheduled
 from belief_journal.store.snapshot import Snapshot
 
 BELIEVED, ENDED, DISPUTED = "believed", "ended", "disputed"
@@ -61,18 +61,13 @@ def changes_between(snapshot: Snapshot, gate: Gate, since: int, until: int) -> l
 
 
 def _touched(snapshot: Snapshot, since: int, until: int) -> list[str]:
-    """The claims that were written about in the period, or that may begin or end in it."""
-    first, last = position_at(snapshot, since), position_at(snapshot, until)
+    """The claims that were written about in the period, or were due to begin or end in it."""
+    first, last = positions_at(snapshot, [since, until])
     found: list[str] = []
     for after in range(first, last, _LOG_PAGE):
         for head in snapshot.log(after, min(_LOG_PAGE, last - after)):
             found += (head.id,) if head.kind == kinds.ASSERT else head.under
-    low, high = cards.sortable(since), cards.sortable(until)
-    for card in every(snapshot, {"a": [cards.EVERYTHING]}, since):
-        crosses = low < card[cards.START] or low < card[cards.END] <= high
-        if card[cards.START] <= high and (crosses or low < card[cards.SINCE]):
-            found.append(cards.id_of(card))
-    return found
+    return found + scheduled(snapshot.store, since, until)
 
 
 def _claims(view: View, entry_ids: set[str]) -> list[Claim]:

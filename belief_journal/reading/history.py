@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from belief_journal.core.entries import Entry
 from belief_journal.core.gate import Gate, can_see
+from belief_journal.core.spans import FOREVER
 from belief_journal.core.stored import Head
+from belief_journal.store.batch import together
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot
 
 _LARGEST_PAGE = 1000
+_PROBES = 64
 
 
 def visible(snapshot: Snapshot, gate: Gate, heads: Sequence[Head]) -> list[Entry]:
@@ -43,10 +46,31 @@ def walk(
         page *= 4
 
 
-def position_at(snapshot: Snapshot, instant: int) -> int:
-    """The seq of the last entry that was recorded by an instant."""
+def positions_at(snapshot: Snapshot, instants: Sequence[int]) -> list[int]:
+    """The seq of the last entry that was recorded by each instant.
 
-    def recorded(index: int) -> int:
-        return next((head.recorded for head in snapshot.log(index, 2)), snapshot.state.last)
+    Each round trip narrows the search 64-fold, so three serve a quarter of a million entries.
+    """
+    state = snapshot.state
+    bounds = [
+        (0, 0) if at < state.epoch else (state.position if at >= state.last else 0, state.position)
+        for at in instants
+    ]
+    while probes := sorted({seq for low, high in bounds for seq in _spread(low, high)}):
+        agent_id = snapshot.store.agent_id
+        times = together([(agent_id, partial(_recorded, seq)) for seq in probes])
+        for place, at in enumerate(instants):
+            low, high = bounds[place]
+            for seq, recorded in zip(probes, times, strict=True):
+                if low < seq <= high:
+                    low, high = (seq, high) if recorded <= at else (low, seq - 1)
+            bounds[place] = (low, high)
+    return [low for low, _ in bounds]
 
-    return bisect_right(range(snapshot.state.position), instant, key=recorded)
+
+def _spread(low: int, high: int) -> range:
+    return range(high, low, -((high - low) // _PROBES + 1))
+
+
+def _recorded(seq: int, store: Store) -> int:
+    return next((head.recorded for head in Snapshot(store).log(seq - 1, 2)), FOREVER)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from belief_journal.core import cards
+from belief_journal.core import cards, kinds
+from belief_journal.core.spans import FOREVER
 from belief_journal.core.stored import Head
 from belief_journal.store.journal import Step, Store, link_mark, run_step
 from belief_journal.store.keys import Key
@@ -25,6 +26,9 @@ def unlinked(snapshot: Snapshot, after: int, count: int, heads: Sequence[Head]) 
         number, row = head.seq.to_bytes(5, "big"), rows.pop(head.seq, b"")
         for entry_id, mark in ((head.id, "-"), *((i, link_mark(head)) for i in head.under)):
             wanted[entry_id.encode() + number + mark.encode() + row] = head.id
+        if head.kind == kinds.ASSERT:
+            ahead = (t for t in (head.start, head.end) if head.recorded < t < FOREVER)
+            wanted |= {b"~" + cards.sortable(t) + head.id.encode(): head.id for t in ahead}
     for link in _absent(store, Key.links, list(wanted)):
         place = link[:25]
         clear = run_step("ZREMRANGEBYLEX", Key.links, b"[" + place, b"(" + place + b"\xff")

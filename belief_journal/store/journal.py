@@ -152,8 +152,8 @@ def _arguments(item: Item) -> tuple[Any, ...]:
         if item.timing == KEPT:
             timing += head.recorded.to_bytes(8, "big")
     terms, under = b"", ""
-    if head.kind == kinds.ASSERT and body:
-        terms = cards.sortable(head.end) + cards.terms_of(head, body)
+    if head.kind == kinds.ASSERT:
+        terms = cards.sortable(head.end) + (cards.terms_of(head, body) if body else b"")
     elif head.target:
         under = link_mark(head) + "".join(head.under)
     blank = _encode(_replace(head, seq=0, recorded=0, start=0))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from belief_journal.core import cards
 from belief_journal.core.cards import Card
 from belief_journal.core.spans import DAWN, FOREVER
+from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
 from belief_journal.store.snapshot import Snapshot
@@ -92,3 +93,10 @@ def every(snapshot: Snapshot, groups: Groups, earliest: int = DAWN) -> Iterator[
             fits = all(any(cards.has(card, term) for term in terms) for terms in wanted)
             if fits and card >= pull.frontier:
                 yield card
+
+
+def scheduled(store: Store, after: int, until: int) -> list[str]:
+    """The claims that were written ahead of their start, or with an end, which is in a period."""
+    low, high = (b"~" + cards.sortable(instant + 1) for instant in (after, until))
+    found = store.command("ZRANGEBYLEX", Key.links, b"[" + low, b"(" + high)
+    return [member[len(low) :].decode() for member in found]

@@ -18,12 +18,12 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client, override_settings
-from django.urls import reverse
 
 from belief_journal import Journal, TurnContext, keys
 from benchmarks.speed.workload import median, milliseconds
 from example_project.servers import ROOT, Process, free_port, is_listening
 from example_project.site import Site
+from tests.admin.visiting import JOURNALS, QUEUE, pages_of
 
 SIZES = (100, 10_000)
 NAMES = [
@@ -176,5 +176,13 @@ def _admin(journal: Journal) -> Timings:
     def page(url: str) -> None:
         assert client.get(url).status_code == 200, url
 
-    pages = {"journals": reverse("admin:belief_journal_indexedjournal_changelist")}
+    links = pages_of(journal)
+    pages = {
+        "journals": JOURNALS,
+        "review queue": QUEUE,
+        "history": links.history(),
+        "sheet": links.sheet(query=NAMES[0]),
+        "timeline": links.timeline(subject=NAMES[0]),
+        "a claim": links.entry(journal.entries(limit=1)[0].id),
+    }
     return {("admin", name): median(page, [url] * 10) for name, url in pages.items()}

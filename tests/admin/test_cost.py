@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -42,7 +44,12 @@ def test_a_page_costs_no_more_for_a_larger_journal(alice, journal, judge, config
     configure(JUDGE=None)
     grow(journal, range(25))
     urls = journal_urls(journal, oslo) | list_urls() | row_urls(journal)
-    del urls["changes"]  # It has to look at every claim that holds, for those that ran out.
+    newest = journal.entries(newest_first=True, limit=20)
+    period = {
+        "since": newest[-1].recorded_at.isoformat(),
+        "until": newest[1].recorded_at.isoformat(),
+    }
+    urls["changes"] = f"{pages_of(journal).changes()}?{urlencode(period)}"
     small = costs(alice, urls, round_trips)
     grow(journal, range(25, 175))
     assert_no_dearer(small, costs(alice, urls, round_trips))

@@ -200,12 +200,28 @@ class JournalMachine(RuleBasedStateMachine):
             assert len(self.journal.sheet(as_of=as_of, known_at=known_at, limit=2).claims) >= min(
                 2, len(expected)
             )
+        self.check_changes(entries, earlier, now)
         self.instants.append(now)
         self.clock.advance(seconds=1)
         self.check_receipts()
         self.check_reasons(entries, now)
         self.check_erased()
         self.check_keyed(now, other_day)
+
+    def check_changes(self, entries, since, until):
+        then, now = (NaiveJournal(entries, at).believed(at) for at in (since, until))
+        changes = self.journal.changes(since, until)
+        for kind, ours, others in (("ended", then, now), ("believed", now, then)):
+            listed = {change.entry.id for change in changes if change.kind == kind}
+            assert all(any(i in members for members in ours) for i in listed)
+            # Where a class was split or merged meanwhile, either side may stand for it.
+            families = [NaiveJournal(entries, at).family for at in (since, until)]
+            for members in ours:
+                related = set(members)
+                for family, i in itertools.product(families, members):
+                    with suppress(StopIteration):
+                        related |= family(i)
+                assert members & listed or any(related & other for other in others)
 
     def check_receipts(self):
         sheet = self.journal.sheet()

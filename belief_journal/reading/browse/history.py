@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from belief_journal.core import cards, kinds
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.stored import BLANK, Head
 from belief_journal.core.text import normalize
-from belief_journal.reading.browse.batch import together
 from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
-from belief_journal.store.journal import Store
+from belief_journal.reading.history import positions_at
 from belief_journal.store.search import propose
 from belief_journal.store.snapshot import Snapshot
 
@@ -22,7 +20,6 @@ _LOG_STRIDES = (500, 10_000, 25_000, 25_000)
 _CARDS_A_PAGE = 2000
 _BODIES_A_PAGE = 2000
 _CLAIMS_A_PAGE = 400
-_PROBES = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,36 +53,6 @@ def page(browser: Browser, wanted: Filter, cursor: bytes, size: int) -> Found:
     found = (_claims if wanted.finds_claims else _log)(browser, wanted, seqs, cursor, size)
     browser.open(head.id for head in found.heads)
     return found
-
-
-def positions_at(snapshot: Snapshot, instants: Sequence[int]) -> list[int]:
-    """The seq of the last entry that was recorded by each instant.
-
-    Each round trip narrows the search 64-fold, so three serve a quarter of a million entries.
-    """
-    state = snapshot.state
-    bounds = [
-        (0, 0) if at < state.epoch else (state.position if at >= state.last else 0, state.position)
-        for at in instants
-    ]
-    while probes := sorted({seq for low, high in bounds for seq in _spread(low, high)}):
-        agent_id = snapshot.store.agent_id
-        times = together([(agent_id, partial(_recorded, seq)) for seq in probes])
-        for place, at in enumerate(instants):
-            low, high = bounds[place]
-            for seq, recorded in zip(probes, times, strict=True):
-                if low < seq <= high:
-                    low, high = (seq, high) if recorded <= at else (low, seq - 1)
-            bounds[place] = (low, high)
-    return [low for low, _ in bounds]
-
-
-def _spread(low: int, high: int) -> range:
-    return range(high, low, -((high - low) // _PROBES + 1))
-
-
-def _recorded(seq: int, store: Store) -> int:
-    return next((head.recorded for head in Snapshot(store).log(seq - 1, 2)), FOREVER)
 
 
 def _seqs_between(snapshot: Snapshot, since: int, until: int) -> range:

@@ -90,11 +90,18 @@ for i = 5, first_step - 1, 6 do
   end
   if ARGV[i + 3] ~= '' then call('HSET', content, id, ARGV[i + 3]) end
   if terms ~= '' then
-    -- Terms come as the card's end, its word count, and the terms themselves.
+    -- Terms come as the claim's end and, unless it is an erased one, its word count and terms.
     local place = string.char((string.byte(start) + 1) % 256) .. string.sub(start, 2) .. number
-    call('HSET', cards, place,
-      place .. 'h\0\0\0\0\0\0\0\0' .. string.sub(terms, 1, 8) .. id .. string.sub(terms, 9))
-    post('ZADD', string.sub(terms, 10), '\0h' .. place)
+    if #terms > 8 then
+      call('HSET', cards, place,
+        place .. 'h\0\0\0\0\0\0\0\0' .. string.sub(terms, 1, 8) .. id .. string.sub(terms, 9))
+      post('ZADD', string.sub(terms, 10), '\0h' .. place)
+    end
+    -- The schedule: the instants at which what is believed changes although nothing is written.
+    if struct.unpack('>i8', start) > recorded then
+      call('ZADD', links, '0', '~' .. string.sub(place, 1, 8) .. id)
+    end
+    if string.byte(terms) < 64 then call('ZADD', links, '0', '~' .. string.sub(terms, 1, 8) .. id) end
   end
 end
 now = math.max(now, recorded)
