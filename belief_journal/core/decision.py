@@ -165,7 +165,7 @@ def _obstacle(fold: Fold, winners: Sequence[Node], losers: Sequence[Node]) -> st
     if any(node.head.origin == KEYED for node in (*winners, *losers)):
         return KEYED_BELIEF
     won, lost = ([fold.source.body(n.head.id) or BLANK for n in side] for side in (winners, losers))
-    if any(all(body.claim_type == NOTE for body in side) for side in (won, lost)):
+    if NOTE in {body.claim_type for body in lost} or {body.claim_type for body in won} == {NOTE}:
         return NOTE
     if all(has_evidence_gap(body) for body in won):
         return UNCLEAR_REFERENCE

@@ -103,11 +103,19 @@ def answer_one_question(new: Entry, old: Entry) -> bool:
 
 def may_be_one_deadline(new: Entry, old: Entry, zone: tzinfo) -> bool:
     """Whether two deadlines in a slot share words, or one of them names no obligation."""
-    if not _are_deadlines_in_a_slot(new, old) or (new.topic and old.topic):
+    if not new.claim_type == old.claim_type == "deadline" or (new.topic and old.topic):
         return False
+    if not _are_deadlines_in_a_slot(new, old):
+        return _is_filed_under(new, old, zone) or _is_filed_under(old, new, zone)
     names = STOP_WORDS.union(words(" ".join(new.subjects + old.subjects)))
     ours, theirs = (set(deadline(entry, zone).obligation) - names for entry in (new, old))
     return not ours or not theirs or not ours.isdisjoint(theirs)
+
+
+def _is_filed_under(thing: Entry, owned: Entry, zone: tzinfo) -> bool:
+    """Whether one has for its subject the very thing that the other gives as someone's."""
+    what = set(deadline(owned, zone).obligation) - set(words(" ".join(owned.subjects)))
+    return bool(what) and what == set(words(" ".join(thing.subjects)))
 
 
 def _are_deadlines_in_a_slot(new: Entry, old: Entry) -> bool:

@@ -20,10 +20,10 @@ from django.core.management import call_command
 from django.test import Client, override_settings
 
 from belief_journal import Journal, TurnContext, keys
+from belief_journal.admin.links import Links, site_url
 from benchmarks.speed.workload import median, milliseconds
 from example_project.servers import ROOT, Process, free_port, is_listening
 from example_project.site import Site
-from tests.admin.visiting import JOURNALS, QUEUE, pages_of
 
 SIZES = (100, 10_000)
 NAMES = [
@@ -176,10 +176,10 @@ def _admin(journal: Journal) -> Timings:
     def page(url: str) -> None:
         assert client.get(url).status_code == 200, url
 
-    links = pages_of(journal)
+    links = Links("admin", journal.agent_id)
     pages = {
-        "journals": JOURNALS,
-        "review queue": QUEUE,
+        "journals": site_url("admin", "indexedjournal_changelist"),
+        "review queue": site_url("admin", "unsettleddisjunct_changelist"),
         "history": links.history(),
         "sheet": links.sheet(query=NAMES[0]),
         "timeline": links.timeline(subject=NAMES[0]),

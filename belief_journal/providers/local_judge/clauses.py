@@ -69,7 +69,7 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
     for place, token in enumerate(tokens):
         if token.word in (".", ";", "!") or (
             token.word in ("and", "but")
-            and _opens_a_clause(tokens[place + 1 :], tokens[start])
+            and _opens_a_clause(tokens[place + 1 :], tokens[start:place])
             and _verb_place(_without_adverbs(tokens[start:place])) is not None
             and (CONDITIONS | REASONS).isdisjoint(t.key for t in tokens[start:place])
         ):
@@ -84,10 +84,14 @@ def _without_adverbs(tokens: Sequence[Token]) -> list[Token]:
     return [token for token in tokens if token.key not in _ADVERBS]
 
 
-def _opens_a_clause(tokens: list[Token], subject: Token) -> bool:
+def _opens_a_clause(tokens: list[Token], before: list[Token]) -> bool:
     words = _without_adverbs(tokens)
-    if len(words) < 2:
+    if len(words) < 2 or not before:
         return False
+    # A resolved "I" repeats the subject: "the user rows and the user sails".
+    subject, length = before[0], 1 + (before[0].word in ARTICLES)
+    if [word.key for word in words[:length]] == [word.key for word in before[:length]]:
+        return _verb_place(words) is not None
     finite = (
         {"present", "past", "base"} if subject.word in _PLURAL_PRONOUNS else {"present", "past"}
     )

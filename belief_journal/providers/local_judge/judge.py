@@ -59,7 +59,12 @@ class LocalJudge:
         if not (old.frames and new.frames):
             return Verdict.unsure
         if earlier.subjects != later.subjects and _about_others(earlier, later, old, new):
-            return Verdict.compatible
+            # One may be filed under a thing, and the other under its owner.
+            named = any(
+                all(names(subject, reading) for subject in entry.subjects for reading in (old, new))
+                for entry in (earlier, later)
+            )
+            return Verdict.unsure if named else Verdict.compatible
         if old.meaning == new.meaning:
             days_apart = abs((later.captured_at.date() - earlier.captured_at.date()).days)
             lasts = old.lifetime is None or days_apart <= old.lifetime
@@ -69,7 +74,9 @@ class LocalJudge:
         kept = (
             rival or frame in new.frames for frame, rival in zip(old.frames, rivals, strict=True)
         )
-        if any(rivals) and all(kept) and not _out_of_time(earlier, later, old, new):
+        # A note is never closed, so a conflict with a part of one can go to review.
+        whole = earlier.claim_type == "note" or all(kept)
+        if any(rivals) and whole and not _out_of_time(earlier, later, old, new):
             changed = any(rival and (rival.change or rival.mood == "former") for rival in rivals)
             return Verdict.update if changed else Verdict.conflict
         if not any(rivals) and all(independent(a, b) for a in old.frames for b in new.frames):

@@ -265,9 +265,11 @@ def _is_compound(sentence: Sentence, verb: int) -> bool:
         if word in (";", "-", "–", "—", "but", "because", "so", "which") and word != "so":
             return True
         after = sentence.past_adverbs(place + 1)
+        # After ", and" a whole subject may come before the verb.
+        reach = _LONGEST_SUBJECT if word == "and" and sentence[place - 1].text == "," else 2
         if word in ("and", ",") and any(
             sentence.is_verb(p) or sentence[p].low in ("it", "they")
-            for p in (after, after + 1, after + 2)
+            for p in range(after, after + reach + 1)
         ):
             return True
     return False
