@@ -45,7 +45,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     QUEUES: Count | Literal["per-agent"] | None = None
     QUEUE_PREFIX: str = "belief"
     LEASE_SECONDS: Seconds = 120.0
-    SLICE_SIZE: Count = 256
+    SLICE_SIZE: Count = 64
     SHORTLIST_SIZE: Count = 8
     MAX_ATTEMPTS: Count = 12
     CLASS_GROWTH_ALERT: Count = 20

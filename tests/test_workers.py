@@ -187,7 +187,9 @@ def test_claims_that_waited_are_judged_in_the_journals_order(journal, judge):
 def test_an_outage_costs_a_few_calls_a_slice(journal, judge):
     judge.down = True
     journal.append_many(about_dana(*(f"n{i}" for i in range(200))))
-    assert (journal.reconcile().waiting, len(judge.calls)) == (199, 4)
+    journal.drain()
+    assert len(judge.calls) == 4
+    assert journal.reconcile().waiting == 199
 
 
 def test_a_fault_with_one_claim_does_not_block_the_queue(journal, judge, caplog):

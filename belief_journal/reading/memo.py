@@ -18,10 +18,10 @@ from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.view import View
 from belief_journal.store.snapshot import Snapshot, State
 
-_LARGE = 32
+_LARGE = 12
 _LONGEST_TAIL = 500
 _MOST_READERS = 256
-_MOST_A_READER = 16
+_MOST_A_READER = 48
 
 
 class Memo(NamedTuple):
@@ -32,10 +32,9 @@ class Memo(NamedTuple):
     rests_on: frozenset[str]
     window: tuple[int, int]
     """No entry that it rests on begins or ends between these instants."""
-    state: State
 
 
-_kept: OrderedDict[object, list[Memo]] = OrderedDict()
+_kept: OrderedDict[object, tuple[State, list[Memo]]] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -55,10 +54,10 @@ class Memos:
         )
         self._usable = view.fold.known_at == FOREVER
         self._fresh: list[Memo] = []
-        if self._usable and (earlier := _kept.get(self._key)):
-            self._fresh = [
-                memo._replace(state=snapshot.state) for memo in earlier if self._holds(memo)
-            ]
+        if self._usable and (earlier := _kept.get(self._key)) and earlier[1]:
+            then, memos = earlier
+            if (annotated := self._annotated_since(then)) is not None:
+                self._fresh = [memo for memo in memos if annotated.isdisjoint(memo.rests_on)]
             self._save()
 
     def find(self, entry_id: str) -> Memo | None:
@@ -84,26 +83,26 @@ class Memos:
             node.head.id for node in self.view.fold.holding(folded, view.at, view.prefer)
         )
         evidence = view.evidence(claim.entry_id)
-        self._fresh.append(
-            Memo(folded.id, claim, evidence, members, rests_on, window, self.snapshot.state)
-        )
+        self._fresh.append(Memo(folded.id, claim, evidence, members, rests_on, window))
         self._save()
 
-    def _holds(self, memo: Memo) -> bool:
-        then, now = memo.state, self.snapshot.state
+    def _annotated_since(self, then: State) -> set[str] | None:
+        """None if that cannot be told cheaply, or if it is no longer the same journal."""
+        now = self.snapshot.state
         behind = now.position - then.position
         if (then.epoch, then.floor) != (now.epoch, now.floor) or not 0 <= behind <= _LONGEST_TAIL:
-            return False
+            return None
         if not behind:
-            return then.last == now.last
+            return set() if then.last == now.last else None
         # The first head shows that the journal was not restored and written anew meanwhile.
         heads = self.snapshot.log(then.position - 1, behind + 1)
-        unbroken = len(heads) == behind + 1 and heads[0].recorded == then.last
-        return unbroken and all(memo.rests_on.isdisjoint(head.under) for head in heads[1:])
+        if len(heads) != behind + 1 or heads[0].recorded != then.last:
+            return None
+        return {entry_id for head in heads[1:] for entry_id in head.under}
 
     def _save(self) -> None:
         with _lock:
-            _kept[self._key] = self._fresh[-_MOST_A_READER:]
+            _kept[self._key] = self.snapshot.state, self._fresh[-_MOST_A_READER:]
             _kept.move_to_end(self._key)
             if len(_kept) > _MOST_READERS:
                 _kept.popitem(last=False)

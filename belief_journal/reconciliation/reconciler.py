@@ -36,7 +36,7 @@ UNDECIDED = "undecided"
 
 _BATCH = 32
 _LOG_PAGE = 256
-_RETRIES_IN_ORDER = 2000
+_RETRIES_IN_ORDER = 1000
 
 
 class Work(NamedTuple):

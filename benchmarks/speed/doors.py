@@ -75,13 +75,14 @@ def measure(site: Site) -> Iterator[tuple[str, str, float, float]]:
 
 def _python(journal: Journal) -> Timings:
     ids = [entry.id for entry in journal.entries(kinds=["assert"], limit=50)]
+    first = median(lambda query: journal.sheet(query, limit=10), QUERIES)
     receipts = [journal.sheet(query, limit=10).receipt for query in QUERIES]
     since, context = (
         journal.entries(newest_first=True, limit=20)[-1].recorded_at,
         TurnContext(speaker="Alna"),
     )
     found = {
-        "sheet": median(lambda query: journal.sheet(query, limit=10), QUERIES),
+        "sheet": first,
         "sheet_from_receipt": median(journal.sheet_from_receipt, receipts),
         "explain": median(journal.explain, ids),
         "changes": median(journal.changes, [since] * 5),

@@ -6,10 +6,11 @@ python -m tests.chaos.rig FOLDER FAULTS
 import json
 import os
 import random
+import signal
 import sys
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import django
@@ -78,6 +79,8 @@ class Rig:
         for worker in self.workers:
             if worker.child.poll() is not None:
                 self.restarts += 1
+                with suppress(ProcessLookupError):  # Its pool may have outlived it.
+                    os.killpg(worker.child.pid, signal.SIGKILL)
                 worker.start()
 
     def begin(self, round_name):
