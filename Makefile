@@ -1,7 +1,7 @@
 # Every target does its own set-up. All that it makes is in ignored folders of this checkout.
 PYTHON ?= python3
 BIN := .venv/bin
-export PATH := $(PATH):$(CURDIR)/.tools/bin
+export PATH := $(PATH):$(CURDIR)/.tools/redis/bin
 
 .PHONY: demo test lint docs chaos bench redis
 
@@ -48,7 +48,7 @@ redis:
 	@command -v valkey-server >/dev/null || command -v redis-server >/dev/null || { \
 	  echo "There is no valkey-server or redis-server on PATH. Installing one."; \
 	  if command -v micromamba >/dev/null; then \
-	    micromamba create --yes --quiet --prefix "$(CURDIR)/.tools" --channel conda-forge valkey-server; \
+	    micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/redis" --channel conda-forge valkey-server; \
 	  elif command -v apt-get >/dev/null; then \
 	    sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
 	    $$sudo apt-get update -qq && $$sudo apt-get install -y -qq redis-server; \

@@ -25,7 +25,7 @@ def free_port() -> int:
 
 def redis_program() -> str:
     """`REDIS_SERVER` if it is set, else Valkey or Redis from PATH or from `make`'s own install."""
-    path = os.pathsep.join([os.environ.get("PATH", ""), str(ROOT / ".tools" / "bin")])
+    path = os.pathsep.join([os.environ.get("PATH", ""), str(ROOT / ".tools/redis/bin")])
     names = [os.environ.get("REDIS_SERVER") or "valkey-server", "redis-server"]
     for name in names[:1] if os.environ.get("REDIS_SERVER") else names:
         if found := shutil.which(name, path=path):
