@@ -1,3 +1,4 @@
+import django
 import pytest
 from django.contrib.admin.models import LogEntry
 
@@ -27,7 +28,7 @@ def test_a_key_is_shown_once_and_works_until_it_is_revoked(alice):
 def test_selected_keys_are_revoked_together(alice):
     made = [keys.issue(f"Bot {number}", "a") for number in range(3)]
     chosen = {"action": "revoke", "_selected_action": [key.pk for key, _ in made[:2]]}
-    alice.open(KEYS).press("Go", **chosen)
+    alice.open(KEYS).press("Go" if django.VERSION < (6,) else "Run", **chosen)
     assert [keys.look_up(secret) is None for _, secret in made] == [True, True, False]
 
 
