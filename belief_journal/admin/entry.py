@@ -186,8 +186,9 @@ class EntryPage(JournalPage):
 
     def _page(self, posted: dict[str, Form]) -> HttpResponse:
         clocks = ClocksForm(self.request.GET)
-        browser = self.browse(**clocks.clocks())
-        head, narrator = self._head(browser), Narrator(browser, self.links, **clocks.clocks())
+        instants = clocks.clocks()
+        browser = self.browse(**instants)
+        head, narrator = self._head(browser), Narrator(browser, self.links, **instants)
         root = self._root(browser, head)
         browser.open(node.head.id for node in browser.fold.family(root.id))
         told, known = narrator.tell(head), browser.fold.is_known(head)
@@ -203,7 +204,7 @@ class EntryPage(JournalPage):
             known=known,
             refused=bool(posted),
             clocks=clocks,
-            in_the_past=bool(clocks.clocks()),
+            in_the_past=bool(instants),
             version=str(browser.version(root)),
             trail=trail.trail(narrator, head) if known else None,
             said=trail.words_said(told.entry),

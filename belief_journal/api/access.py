@@ -59,7 +59,8 @@ def permission_classes() -> list[Any]:
 
 def authenticate(request: Request) -> Grant | None:
     """The caller's grant, or None for a caller whom only the host's classes can vouch for."""
-    if authentication_classes() == [KeyAuthentication]:
+    keys_only = authentication_classes() == [KeyAuthentication]
+    if keys_only:
         # DRF would make an AnonymousUser of a failure, which needs django.contrib.auth.
         if found := KeyAuthentication().authenticate(request):
             request.user, request.auth = found
@@ -68,7 +69,7 @@ def authenticate(request: Request) -> Grant | None:
         return request.auth
     if permission_classes():
         return None
-    if authentication_classes() != [KeyAuthentication] and request.successful_authenticator:
+    if not keys_only and request.successful_authenticator:
         raise Refusal(
             403,
             "permission_denied",

@@ -48,7 +48,7 @@ class Operation:
     def read_query(self, query: QueryDict, skip: Mapping[str, object]) -> dict[str, Any]:
         lists = {name: values for name, values in query.lists() if name not in skip}
         parameters = self._parameters
-        refuse_unknown(lists, self._parameter_names)
+        refuse_unknown(lists, frozenset(parameters))
         given = {name: _parameter(name, parameters[name], texts) for name, texts in lists.items()}
         _require(self._required[self.query], given)
         return given
@@ -75,10 +75,6 @@ class Operation:
     @cached_property
     def field_names(self) -> frozenset[str]:
         return frozenset(self.body.__struct_fields__)
-
-    @cached_property
-    def _parameter_names(self) -> frozenset[str]:
-        return frozenset(self.query.__struct_fields__)
 
     @cached_property
     def _parameters(self) -> dict[str, inspect.Type]:
