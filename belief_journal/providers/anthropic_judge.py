@@ -11,25 +11,16 @@ import msgspec
 from belief_journal import conf
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.providers import convention_book
-from belief_journal.providers.anthropic_transport import ProviderUnavailable, ask
+from belief_journal.providers.anthropic_transport import ProviderUnavailable, ask, object_schema
 
 _TOKENS_A_PAIR = 24
 _TOKENS_TO_THINK = 2048  # A model's reasoning counts towards `max_tokens`.
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-_SCHEMA = _object(
+_SCHEMA = object_schema(
     verdicts={
         "type": "array",
-        "items": _object(
+        "items": object_schema(
             pair={"type": "integer"},
             verdict={"type": "string", "enum": [verdict.value for verdict in Verdict]},
         ),

@@ -18,7 +18,7 @@ from belief_journal.core.turns import (
     TemporalRole,
     Turn,
 )
-from belief_journal.providers.anthropic_transport import ProviderUnavailable, ask
+from belief_journal.providers.anthropic_transport import ProviderUnavailable, ask, object_schema
 from belief_journal.providers.grounding import SKIP_REASONS, Proposal, grounded, possible_days
 
 _TOKENS_TO_THINK = 2048
@@ -66,15 +66,6 @@ topic: the question that the claim answers, only if it can have one answer at a 
 """
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
 def _one_of(values: Sequence[str]) -> dict[str, Any]:
     return {"type": "string", "enum": [str(value) for value in values]}
 
@@ -84,7 +75,7 @@ def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 _TEXT = {"type": "string"}
-_REFERENCE = _object(
+_REFERENCE = object_schema(
     kind=_one_of(list(ReferenceKind)),
     surface=_TEXT,
     status=_one_of(list(ResolutionStatus)),
@@ -95,7 +86,7 @@ _REFERENCE = _object(
     candidates={"type": "array", "items": _TEXT},
     question=_or_null(_TEXT),
 )
-_RESULT = _object(
+_RESULT = object_schema(
     sentence={"type": "integer"},
     skip=_or_null(_one_of(SKIP_REASONS)),
     references={"type": "array", "items": _REFERENCE},
@@ -104,7 +95,7 @@ _RESULT = _object(
     claim_type=_one_of(CLAIM_TYPES),
     topic=_or_null(_TEXT),
 )
-_SCHEMA = _object(results={"type": "array", "items": _RESULT})
+_SCHEMA = object_schema(results={"type": "array", "items": _RESULT})
 
 
 class AnthropicResolver:

@@ -26,6 +26,16 @@ class ProviderUnavailable(JournalError):
     """A provider gave no usable answer. The message never holds stored text or the reply."""
 
 
+def object_schema(**properties: Any) -> dict[str, Any]:
+    """The JSON schema of an object that has exactly these properties."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
 def ask(system: str, data: object, schema: dict[str, Any], *, max_tokens: int) -> Any:
     """The model's reply as parsed JSON. Callers check it against what they asked.
 

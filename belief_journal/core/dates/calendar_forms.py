@@ -94,14 +94,11 @@ def _day_and_month(match: re.Match[str], source: Source) -> Reading | None:
         opens = source.text[match.start("month") :].startswith("may") and match.start() == 0
         cued = source.follows(match.start(), _CUES)
         if (verb or (spelled and (day_first or opens))) and not source.closes(match.end()):
-            return _on_if(cued and not spelled, match, source)
-        if verb and not cued and source.follows(match.start(), "i|we|you|they|he|she|it|or"):
+            if spelled or not cued:
+                return None
+        elif verb and not cued and source.follows(match.start(), "i|we|you|they|he|she|it|or"):
             return None
-    return _on_if(True, match, source)
-
-
-def _on_if(sure: bool, match: re.Match[str], source: Source) -> Reading | None:
-    return _on(match, source, MONTHS[match["month"]], number(match["day"])) if sure else None
+    return _on(match, source, MONTHS[match["month"]], number(match["day"]))
 
 
 @forms(

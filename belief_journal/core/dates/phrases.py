@@ -46,11 +46,8 @@ def read(source: Source, position: int, depth: int = 0) -> Reading | None:
     best = max(_readings(source, position, depth), key=lambda found: found.end, default=None)
     if best and (match := _WEEKDAY_AFTER.match(source.text, best.end)):
         narrows = best.grain == "week" or best.names_a_week
-        agrees = any(day.weekday() == WEEKDAYS[match["weekday"]] for day in best.days[:2])
-        ordinary = match["weekday"] in ("sat", "sun", "wed") and not source.capitalised(
-            match.start("weekday")
-        )
-        if (narrows or (agrees and best.grain == "day")) and not ordinary:
+        agrees = best.grain == "day" and _may_fall_on(best, match["weekday"])
+        if (narrows or agrees) and not _may_be_another_word(match, source):
             return replace(_on_weekday(best, match["weekday"]), end=match.end())
     return best
 
@@ -88,6 +85,15 @@ def _mapped(period: Reading, pick: Callable[[date], date]) -> Reading:
     return replace(period, days=tuple(map(pick, period.days)), grain="day", names_a_week=False)
 
 
+def _may_fall_on(found: Reading, weekday: str) -> bool:
+    return any(day.weekday() == WEEKDAYS[weekday] for day in found.days[:2])
+
+
+def _may_be_another_word(match: re.Match[str], source: Source) -> bool:
+    capital = source.capitalised(match.start("weekday"))
+    return match["weekday"] in ("sat", "sun", "wed") and not capital
+
+
 def _on_weekday(inner: Reading, name: str) -> Reading:
     weekday = WEEKDAYS[name]
     if inner.grain in ("week", "weekend") or inner.names_a_week:
@@ -102,8 +108,8 @@ def _on_weekday(inner: Reading, name: str) -> Reading:
 def _weekday_before(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
     if inner.grain not in ("day", "week", "weekend"):
         return None
-    if match["weekday"] in ("sat", "sun", "wed") and not source.capitalised(match.start("weekday")):
-        if not any(day.weekday() == WEEKDAYS[match["weekday"]] for day in inner.days[:2]):
+    if _may_be_another_word(match, source):
+        if not _may_fall_on(inner, match["weekday"]):
             return None
         if not source.follows(match.start(), "on|by|due|until|till|back"):
             return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 import msgspec
 from django.core.exceptions import ImproperlyConfigured
@@ -18,7 +18,6 @@ from belief_journal.providers.local_judge.values import ARTICLES, OWN, SORTS
 T = TypeVar("T")
 Wordings = tuple[Annotated[str, msgspec.Meta(pattern=r"\w")], ...]
 Role = Literal["verbs", "verbs_of_things", "changes", "ends", "converses"]
-_ROLES: tuple[Role, ...] = ("verbs", "verbs_of_things", "changes", "ends", "converses")
 
 
 class Row(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -98,7 +97,7 @@ class Table:
             self.wordings[name] += (*row.nouns, *row.verbs, *row.changes, *row.ends, *row.converses)
             for noun in row.nouns:
                 self._nouns[tuple(t.key for t in tokenize(noun))].append(Attribute(name, row))
-            for role in _ROLES:
+            for role in get_args(Role):
                 for wording in getattr(row, role):
                     self.predicates.add(wording, Attribute(name, row, role))
 

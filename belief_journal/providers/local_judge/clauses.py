@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge.frames import Change, Mood, Scope, Token
 from belief_journal.providers.local_judge.inflection import as_verb, known_forms
 from belief_journal.providers.local_judge.values import ARTICLES, OWN
-from belief_journal.providers.local_judge.vocabulary import ADJECTIVES, STATES, word_set
+from belief_journal.providers.local_judge.vocabulary import ADJECTIVES, STATES
 
 PREPOSITIONS = word_set(
     "in on at for with to from by as about over than since during after before until without per "

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge import values
 from belief_journal.providers.local_judge import vocabulary as known
 from belief_journal.providers.local_judge.frames import Frame, Phrase, Scope
 from belief_journal.providers.local_judge.parser import is_plural
 from belief_journal.providers.local_judge.predicates import ANY_HABIT, ATTITUDES
 from belief_journal.providers.local_judge.scopes import WHEN
-from belief_journal.providers.local_judge.vocabulary import word_set
 
 _HABITS = word_set("use drink eat prefer drive play take study ride employer plan car run host")
 _HABITS |= {"subscribe to", "be on", "run on", "commute", ANY_HABIT}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge import vocabulary as known
 from belief_journal.providers.local_judge.attributes import Attribute, Predicates, Table
 from belief_journal.providers.local_judge.clauses import PREPOSITIONS, Clause
@@ -13,7 +14,6 @@ from belief_journal.providers.local_judge.owners import POSSESSIVE, is_thing, ow
 from belief_journal.providers.local_judge.predicates import ANY_HABIT, has_happened
 from belief_journal.providers.local_judge.scopes import WHEN, Part, divide, sort_out
 from belief_journal.providers.local_judge.values import ARTICLES, phrase
-from belief_journal.providers.local_judge.vocabulary import word_set
 
 FAVOURITE = "favourite"
 _ONE_OF_A_KIND = word_set("favourite preferred default primary main")

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge.frames import Keys, Token
 from belief_journal.providers.local_judge.values import ARTICLES, OWN
-from belief_journal.providers.local_judge.vocabulary import PEOPLE, word_set
+from belief_journal.providers.local_judge.vocabulary import PEOPLE
 
 POSSESSIVE = Token("'s", "'s")
 _UNIDENTIFIED = word_set(

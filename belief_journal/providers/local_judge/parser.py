@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge import vocabulary
 from belief_journal.providers.local_judge.attributes import Table
 from belief_journal.providers.local_judge.clauses import Clause, clauses
@@ -21,7 +22,6 @@ from belief_journal.providers.local_judge.predicates import ANY_HABIT, ATTITUDES
 from belief_journal.providers.local_judge.scopes import EMPLOYED_BY, WHEN
 from belief_journal.providers.local_judge.tokens import tokenize
 from belief_journal.providers.local_judge.values import phrase
-from belief_journal.providers.local_judge.vocabulary import word_set
 
 LONGEST_STATEMENT = 400
 """Longer text says too many things for one verdict to be safe, so it is not read."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge import vocabulary
 from belief_journal.providers.local_judge.attributes import Predicates
 from belief_journal.providers.local_judge.clauses import CONDITIONS, PREPOSITIONS, Clause
@@ -9,7 +10,6 @@ from belief_journal.providers.local_judge.frames import Token
 from belief_journal.providers.local_judge.inflection import as_verb, gerund, known_forms
 from belief_journal.providers.local_judge.tokens import tokenize
 from belief_journal.providers.local_judge.values import ARTICLES
-from belief_journal.providers.local_judge.vocabulary import word_set
 
 ATTITUDES = word_set("like love dislike hate prefer")
 ANY_HABIT = "adopt"

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge.frames import Token
-from belief_journal.providers.local_judge.vocabulary import word_set
 
 
 def _numbered(words: str, start: int = 0, step: int = 1) -> dict[str, int]:

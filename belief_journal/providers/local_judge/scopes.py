@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge.clauses import (
     CONDITIONS,
     DURATIONS,
@@ -14,7 +15,6 @@ from belief_journal.providers.local_judge.clauses import (
 from belief_journal.providers.local_judge.frames import Phrase, Scope, Token
 from belief_journal.providers.local_judge.quantities import PARTS_OF_A_WEEK, TIME_SORTS
 from belief_journal.providers.local_judge.values import phrase
-from belief_journal.providers.local_judge.vocabulary import word_set
 
 WHEN = "when"
 EMPLOYED_BY = "employed by"

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import regex
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge.frames import Token
 from belief_journal.providers.local_judge.inflection import singular
 from belief_journal.providers.local_judge.quantities import read_quantities
-from belief_journal.providers.local_judge.vocabulary import TERMS, word_set
+from belief_journal.providers.local_judge.vocabulary import TERMS
 
 _TOKEN = regex.compile(
     r"""(?P<email>(?<![\w.+-])[\w.+-]++@\w[\w-]*(?:\.[\w-]+)+)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal
 
+from belief_journal.core.english import word_set
 from belief_journal.providers.local_judge import vocabulary as known
 from belief_journal.providers.local_judge.frames import Keys, Phrase, Token
 from belief_journal.providers.local_judge.quantities import TIME_SORTS, is_year, weekday_of
-from belief_journal.providers.local_judge.vocabulary import word_set
 
 ARTICLES = word_set("a an the any some")
 OWN = word_set("his her their its own")

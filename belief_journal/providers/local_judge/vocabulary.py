@@ -18,10 +18,6 @@ def items(text: str) -> list[str]:
     return [item.strip() for item in text.replace("\n", ",").split(",") if item.strip()]
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def _lines(text: str) -> list[list[str]]:
     return [items(line) for line in text.strip().splitlines()]
 
