@@ -16,6 +16,7 @@ from belief_journal.admin import access, queue
 from belief_journal.admin.forms import Refusal, problem
 from belief_journal.admin.links import agent_id_of, token_of
 from belief_journal.core.entries import Entry
+from belief_journal.core.stored import ANSWERED
 from belief_journal.exceptions import AlreadySettled, EntryNotFound, InvalidEntry
 from belief_journal.journal import Journal
 from belief_journal.reading.browse.browser import Browser
@@ -23,7 +24,6 @@ from belief_journal.store.journal import Store
 
 _SESSION_KEY = "belief_journal_decisions"
 _MOST_AT_ONCE = 100
-_ANSWERED = "answered"
 _SIDES = ("first", "second")
 
 
@@ -153,9 +153,7 @@ class Decisions:
         if head is None or browser.ended_by(head) or browser.entry(head).erased:
             return False
         journal = Journal(name.agent_id)
-        closed = [
-            h for h in browser.annotations(head) if h.rule == _ANSWERED and h.other == head.id
-        ]
+        closed = [h for h in browser.annotations(head) if h.rule == ANSWERED and h.other == head.id]
         # An answer that has restatements by now would still close its question without itself.
         also = closed if len(browser.fold.family(head.id)) > 1 else []
         try:

@@ -9,14 +9,13 @@ from belief_journal.beliefs.values import BeliefPolicy, Resolution
 from belief_journal.core import cards, kinds
 from belief_journal.core.classes import Node
 from belief_journal.core.spans import around, intersect, subtract
-from belief_journal.core.stored import KEYED, Body
+from belief_journal.core.stored import BRANCH, KEYED, Body
 from belief_journal.core.view import View
 from belief_journal.exceptions import InvalidEntry, MemoryContradictionError
 from belief_journal.store.journal import Item, Raced
 from belief_journal.writing.draft import Draft
 
 _NEW_VERSION = "new-version"
-_BRANCH = "branch"
 
 
 def neighbours(draft: Draft, view: View, key: str, start: int) -> list[Node]:
@@ -75,4 +74,4 @@ def place(
             )  # fmt: skip
     for node in branches:
         if intersect(held[node.head.id], left):
-            draft.annotate(kinds.DISJOIN, new, note, other=node.head.id, rule=_BRANCH, origin=KEYED)
+            draft.annotate(kinds.DISJOIN, new, note, other=node.head.id, rule=BRANCH, origin=KEYED)

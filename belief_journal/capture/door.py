@@ -26,7 +26,7 @@ from belief_journal.capture.questions import (
 from belief_journal.capture.resolution import active_resolver, ask, is_remote, resolutions
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.stored import to_entry
+from belief_journal.core.stored import ANSWERED, to_entry
 from belief_journal.door import Door, Write, twin
 from belief_journal.exceptions import AlreadySettled, InvalidEntry, JournalUnavailable
 from belief_journal.store.journal import AlreadyWritten
@@ -118,7 +118,7 @@ class Capturing(Door):
             )
             draft.add(new)
             draft.annotate(
-                kinds.SUPERSEDE, old, note, start=old.start, other=new.head.id, rule="answered"
+                kinds.SUPERSEDE, old, note, start=old.start, other=new.head.id, rule=ANSWERED
             )
 
         write = Write(self, idempotency_key, "answer", question_id, answer, note)

@@ -20,6 +20,8 @@ KEYED = "keyed"
 
 OUTVOTED = "outvoted"
 """The rule of a `supersede` whose loser only waits, for as long as the winner holds."""
+ANSWERED = "answered"
+BRANCH = "branch"
 
 
 class Head(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -102,3 +102,10 @@ def test_a_change_that_cannot_safely_close_a_sentence_is_shown_as_doubt(journal,
         journal.capture(text, context=TurnContext(speaker="user"))
     journal.reconcile()
     assert [claim.uncertain for claim in journal.sheet().claims] == [True, True]
+
+
+def test_a_second_clause_after_so_is_not_closed_with_the_first(journal):
+    entries = say(
+        journal, "I live in Lima so my commute is short.", "I love tea so much.", speaker="Kai"
+    )
+    assert [entry.claim_type for entry in entries] == ["note", "preference"]

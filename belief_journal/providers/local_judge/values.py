@@ -33,7 +33,8 @@ SORTS = word_set(
 def phrase(tokens: Sequence[Token]) -> Phrase:
     determiner = ""
     if len(tokens) > 1 and tokens[0].word in ARTICLES | OWN:
-        determiner = "own" if tokens[0].word in OWN else tokens[0].word.replace("an", "a")
+        determiner = "own" if tokens[0].word in OWN else tokens[0].word
+        determiner = "a" if determiner == "an" else determiner
     kept = [
         token
         for token in tokens

@@ -262,12 +262,12 @@ def _is_compound(sentence: Sentence, verb: int) -> bool:
     """Whether a second clause says a second thing, which would be lost with the first."""
     for place in range(verb + 1, len(sentence) - 2):
         word = sentence[place].low
-        if word in (";", "-", "–", "—", "but", "because", "so", "which") and word != "so":
+        if word in (";", "-", "–", "—", "but", "because", "which"):
             return True
         after = sentence.past_adverbs(place + 1)
         # After ", and" a whole subject may come before the verb.
         reach = _LONGEST_SUBJECT if word == "and" and sentence[place - 1].text == "," else 2
-        if word in ("and", ",") and any(
+        if word in ("and", ",", "so") and any(
             sentence.is_verb(p) or sentence[p].low in ("it", "they")
             for p in range(after, after + reach + 1)
         ):
