@@ -2,11 +2,8 @@
 
 from contextlib import suppress
 
-import pytest
-
-from belief_journal import JournalUnavailable
+from belief_journal import Entry, JournalUnavailable
 from example_project.servers import RedisServer
-from tests.reading import believed
 
 
 def test_a_write_that_waited_for_a_replica_survives_a_failover(journal, configure, tmp_path):
@@ -30,21 +27,32 @@ def test_a_write_that_waited_for_a_replica_survives_a_failover(journal, configur
                         "SENTINELS": [("127.0.0.1", sentinel.port)],
                     },
                     WAIT_FOR_REPLICAS=1,
+                    LEASE_SECONDS=2,
                 )
 
-                def lands(statement):
-                    with suppress(JournalUnavailable):
+                found = []
+
+                def attempt(statement):
+                    try:
                         return journal.append(statement, idempotency_key=statement)
+                    except JournalUnavailable as error:
+                        return error
+
+                def reconciled():
+                    with suppress(JournalUnavailable):
+                        journal.reconcile()
+                        found[:] = [(e.seq, e.statement) for e in journal.entries(kinds=["assert"])]
+                    return found
 
                 sentinel.wait_until(lambda: sentinel.client.sentinel_slaves("journal"))
-                sentinel.wait_until(lambda: lands("before"))
+                sentinel.wait_until(lambda: isinstance(attempt("before"), Entry))
                 primary.kill()
                 sentinel.wait_until(
                     lambda: sentinel.client.sentinel_master("journal")["port"] == replica.port
                 )
-                with pytest.raises(JournalUnavailable, match="0 of the 1 replicas"):
-                    journal.append("after", idempotency_key="after")
+                # Around a failover, the sentinel may for a moment name no primary at all.
+                sentinel.wait_until(lambda: "0 of the 1 replicas" in str(attempt("after")))
                 configure(WAIT_FOR_REPLICAS=0)
-                assert lands("after").seq == 2
-                journal.reconcile()
-                assert believed(journal) == ["after", "before"]
+                sentinel.wait_until(lambda: isinstance(attempt("after"), Entry))
+                sentinel.wait_until(reconciled)
+                assert found == [(1, "before"), (2, "after")]
