@@ -112,6 +112,10 @@ class Fold:
                     self._classes[node.head.id] = folded
         return self._classes[entry_id]
 
+    def classes_of(self, entry_ids: Iterable[str]) -> list[FoldedClass]:
+        """The classes of some claims, each once."""
+        return list({(folded := self.class_of(i)).id: folded for i in entry_ids}.values())
+
     def is_void(self, entry_id: str | None) -> bool:
         """Whether every entry that says this was retracted. Erasure voids nothing."""
         node = self.node(entry_id)

@@ -71,8 +71,7 @@ def _touched(snapshot: Snapshot, since: int, until: int) -> list[str]:
 
 
 def _claims(view: View, entry_ids: set[str]) -> list[Claim]:
-    classes = {(folded := view.fold.class_of(i)).id: folded for i in entry_ids}
-    return [claim for folded in classes.values() if (claim := view.claim(folded))]
+    return [claim for folded in view.fold.classes_of(entry_ids) if (claim := view.claim(folded))]
 
 
 def _counterpart(view: View, claim: Claim) -> Claim | None:

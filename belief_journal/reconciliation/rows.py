@@ -31,7 +31,7 @@ KEYS: dict[type[Model], str] = {
 def rows_for(fold: Fold, claim_ids: Iterable[str], slot_key: bytes) -> Rows:
     """None of it depends on the clock, so a rebuild gives what the live run gave."""
     rows: Rows = {model: {} for model in KEYS}
-    for folded in {(found := fold.class_of(i)).id: found for i in claim_ids}.values():
+    for folded in fold.classes_of(claim_ids):
         for node in folded.nodes:
             entry_id = node.head.id
             body = None if node.erased else fold.source.body(entry_id)

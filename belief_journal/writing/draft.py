@@ -113,12 +113,12 @@ class Draft:
             return
         before, after = Fold(self.snapshot), self.fold
         affected = after.dependents(touched)
-        classes = {(folded := after.class_of(i)).id: folded for i in affected}.values()
-        formerly = {(folded := before.class_of(i)).id: folded for i in affected - set(self._bodies)}
-        listed = {i: how for old in formerly.values() for i, how in cards.listings(old).items()}
+        classes = after.classes_of(affected)
+        formerly = before.classes_of(affected - set(self._bodies))
+        listed = {i: how for old in formerly for i, how in cards.listings(old).items()}
         was_open = {
             dispute.head.id
-            for old in formerly.values()
+            for old in formerly
             for dispute in before.disputes(old)
             if end_of(dispute.overlap) > self.now
         }
@@ -152,10 +152,10 @@ class Draft:
         if self.restoring or any(node.head.id in judged for node in folded.nodes):
             return []
         known = [node for node in folded.members if node.head.id not in self._bodies]
-        earlier = {(old := before.class_of(node.head.id)).id: old for node in known}
+        earlier = before.classes_of(node.head.id for node in known)
         gained = subtract(
             intersect(self.fold.spans(folded), folded.cover(known)),
-            [span for old in earlier.values() for span in before.spans(old)],
+            [span for old in earlier for span in before.spans(old)],
         )
         waking = [node for node in known if gained and around(folded.held(node), gained[0][0])]
         return [waking[-1].head] if waking and not waking[-1].pending else []

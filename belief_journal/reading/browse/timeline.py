@@ -33,8 +33,8 @@ class Lane(NamedTuple):
 
 def lanes(browser: Browser, claims: Sequence[Head]) -> list[Lane]:
     """A lane for each class. Those that replace or oppose each other stand together."""
-    classes = {(folded := browser.fold.class_of(head.id)).id: folded for head in claims}
-    found = [lane for folded in classes.values() if (lane := _lane(browser, folded))]
+    classes = browser.fold.classes_of(head.id for head in claims)
+    found = [lane for folded in classes if (lane := _lane(browser, folded))]
     browser.snapshot.load_bodies(lane.claim.id for lane in found)
     return list(_grouped(sorted(found, key=lambda lane: (lane.start, lane.claim.seq))))
 
