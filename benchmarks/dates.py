@@ -12,9 +12,8 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from belief_journal.core.sentences import generate_candidates
-from belief_journal.core.turns import Turn
-from belief_journal.providers.local_resolver import LocalResolver
+from belief_journal.core.turns import Turn, generate_candidates
+from belief_journal.providers.local.resolver import LocalResolver
 
 
 def pinned_days(row):

@@ -5,8 +5,8 @@ from dateutil.easter import easter as known_easter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from belief_journal.core.dates import find_dates
-from belief_journal.core.dates.arithmetic import easter
+from belief_journal.language.dates import find_dates
+from belief_journal.language.dates.arithmetic import easter
 
 TUESDAY = datetime(2026, 9, 1, 10)
 AHEAD = {

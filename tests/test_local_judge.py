@@ -3,7 +3,7 @@ from django.core.exceptions import ImproperlyConfigured
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from belief_journal.providers.local_judge import LocalJudge
+from belief_journal.providers.local.judge import LocalJudge
 from belief_journal.testing import JudgeContract
 from benchmarks.evaluation.claims import claim
 from benchmarks.evaluation.pairs import OWN_PAIRS, effects, is_harmful

@@ -19,10 +19,10 @@ from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import JournalPage
 from belief_journal.core import cards
 from belief_journal.core.spans import DAWN, FOREVER
-from belief_journal.core.text import words
 from belief_journal.instants import read_instant
 from belief_journal.reading.browse import history
 from belief_journal.reading.browse.browser import BOOKKEEPING
+from belief_journal.search.terms import words
 from belief_journal.store import retries, usage
 
 PAGE_SIZE = 50

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from belief_journal.core.text import normalize
 from belief_journal.core.turns import Reference
+from belief_journal.language.text import normalize
 
 _TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+(?:['’]\w+)*|\s+|\X")
 _MOST_WORDS = 400

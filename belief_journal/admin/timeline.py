@@ -13,7 +13,7 @@ from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import JournalPage
 from belief_journal.core import cards
 from belief_journal.core.spans import DAWN, FOREVER, to_micros
-from belief_journal.core.text import normalize
+from belief_journal.language.text import normalize
 from belief_journal.reading.browse import history
 from belief_journal.reading.browse.overview import common_names
 from belief_journal.reading.browse.timeline import lanes

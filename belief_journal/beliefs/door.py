@@ -19,11 +19,11 @@ from belief_journal.beliefs.values import (
 from belief_journal.core import cards, kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
-from belief_journal.core.text import normalize
 from belief_journal.core.view import View
 from belief_journal.door import Write, twin
 from belief_journal.exceptions import MemoryConflictError, MemoryContradictionError
 from belief_journal.instants import Instant, optional_instant
+from belief_journal.language.text import normalize
 from belief_journal.reading.door import Reading
 from belief_journal.reading.request import CONFIGURED, decay_for, preference
 from belief_journal.store.search import every

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import msgspec
 
 from belief_journal.core.entries import Entry
-from belief_journal.core.text import normalize
+from belief_journal.language.text import normalize
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):

@@ -4,7 +4,6 @@ from belief_journal.capture.claims import Captured, Skipped
 from belief_journal.capture.context import TurnContext
 from belief_journal.capture.questions import Question
 from belief_journal.capture.resolution import resolve_references
-from belief_journal.core.sentences import generate_candidates
 from belief_journal.core.turns import (
     Candidate,
     Interpretation,
@@ -15,6 +14,7 @@ from belief_journal.core.turns import (
     TemporalRole,
     Turn,
     WindowTurn,
+    generate_candidates,
 )
 
 __all__ = [

@@ -13,12 +13,18 @@ from belief_journal.capture.resolution import NEVER_RECORD
 from belief_journal.capture.screening import screened
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.sentences import generate_candidates
 from belief_journal.core.stored import pack, unpack
-from belief_journal.core.text import normalize
-from belief_journal.core.turns import TAG_PREFIX, Candidate, Resolution, Turn, is_agent
+from belief_journal.core.turns import (
+    TAG_PREFIX,
+    Candidate,
+    Resolution,
+    Turn,
+    generate_candidates,
+    is_agent,
+)
 from belief_journal.door import Door
 from belief_journal.exceptions import IdempotencyConflict, InvalidEntry, LimitExceeded
+from belief_journal.language.text import normalize
 from belief_journal.store.journal import Item, Store
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing import fields

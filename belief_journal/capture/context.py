@@ -10,11 +10,11 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from belief_journal.core.sentences import sentence_spans
 from belief_journal.core.spans import to_datetime
 from belief_journal.core.turns import Turn, WindowTurn
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.instants import Instant, read_instant
+from belief_journal.language.sentences import sentence_spans
 from belief_journal.store.server import server
 from belief_journal.writing import fields
 

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from belief_journal.capture.resolution import weigh
 from belief_journal.core import cards
-from belief_journal.core.english import as_opening, in_place_of
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import end_of
 from belief_journal.core.stored import pack
-from belief_journal.core.text import normalize
 from belief_journal.core.turns import TAG_PREFIX, Reference, ReferenceKind, ResolutionStatus, Turn
-from belief_journal.providers.local_resolver.filing import Filing, file
+from belief_journal.language.english import as_opening, in_place_of
+from belief_journal.language.text import normalize
+from belief_journal.providers.local.resolver.filing import Filing, file
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 

@@ -23,7 +23,7 @@ from belief_journal.core.turns import (
     Turn,
 )
 from belief_journal.exceptions import InvalidEntry, NeverRecordError
-from belief_journal.providers.local_resolver import LocalResolver
+from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.providers.resolver import Resolver
 from belief_journal.providers.usage import metered
 from belief_journal.store import usage

@@ -19,10 +19,10 @@ from belief_journal.core import kinds
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import to_micros
 from belief_journal.core.stored import Body, Head
-from belief_journal.core.text import normalize
 from belief_journal.core.turns import Resolution
 from belief_journal.exceptions import NeverRecordError
-from belief_journal.providers.local_resolver import LocalResolver
+from belief_journal.language.text import normalize
+from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store, run_step
 from belief_journal.store.keys import Key
 from belief_journal.store.lease import Lease

@@ -15,7 +15,8 @@ from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass
 from belief_journal.core.spans import DAWN, FOREVER, end_of, intersect, subtract
 from belief_journal.core.stored import KEYED, Body, Head, unpack
-from belief_journal.core.text import normalize, wording, words
+from belief_journal.language.text import normalize, wording
+from belief_journal.search.terms import words
 
 Card = bytes
 

@@ -13,8 +13,8 @@ from belief_journal.core.precedence import LATER, precedence
 from belief_journal.core.rules import Finding
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
 from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Head
-from belief_journal.core.text import normalize
 from belief_journal.core.view import has_evidence_gap
+from belief_journal.language.text import normalize
 
 NOTE = "note"
 OTHER_SUBJECTS = "other-subjects"

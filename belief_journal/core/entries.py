@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from belief_journal.core.text import normalize
+from belief_journal.language.text import normalize
 
 STABLE_TYPES = frozenset({"preference", "trait", "relationship", "goal", "procedure"})
 CLAIM_TYPES = ("deadline", *sorted(STABLE_TYPES), "note")

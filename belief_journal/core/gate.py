@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from belief_journal.core.fold import Source
 from belief_journal.core.stored import Body, Head
-from belief_journal.core.text import normalize
+from belief_journal.language.text import normalize
 
 
 class TagRule(NamedTuple):

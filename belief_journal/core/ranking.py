@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from belief_journal.core.cards import LENGTH, PLACE, SEQ, TERMS, Card, instant_of, needle
 from belief_journal.core.spans import to_datetime
-from belief_journal.core.text import words
+from belief_journal.search.terms import words
 
 _K1 = 1.2
 _B = 0.75

@@ -7,9 +7,10 @@ from datetime import datetime, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
-from belief_journal.core.dates import find_dates
 from belief_journal.core.entries import Entry, Verdict
-from belief_journal.core.text import STOP_WORDS, normalize, wording, words
+from belief_journal.language.dates import find_dates
+from belief_journal.language.text import normalize, wording
+from belief_journal.search.terms import STOP_WORDS, words
 
 SAME_WORDS = "same-words"
 SAME_DEADLINE = "same-deadline"

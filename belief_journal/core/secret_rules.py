@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from belief_journal.core.english import word_set
+from belief_journal.language.english import word_set
 
 
 @dataclass(frozen=True)

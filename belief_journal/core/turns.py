@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from belief_journal.core.text import normalize
+from belief_journal.language.sentences import sentence_spans
+from belief_journal.language.text import normalize
 
 AGENT_ROLES = frozenset({"agent", "assistant", "ai", "bot", "model", "system", "tool"})
 TAG_PREFIX = "res:"
@@ -132,3 +133,25 @@ class Resolution(Interpretation, frozen=True, kw_only=True):
 
 def is_agent(speaker: str | None) -> bool:
     return normalize(speaker or "") in AGENT_ROLES
+
+
+def name_of(speaker: str) -> str:
+    """How a statement names a speaker: "Dana", but "the user"."""
+    role = normalize(speaker)
+    return (
+        f"the {role}" if role in AGENT_ROLES or role in ("user", "human", "customer") else speaker
+    )
+
+
+def generate_candidates(turn_id: str, text: str) -> list[Candidate]:
+    """The turn's sentences, in order. The same turn always gives the same ids and offsets."""
+    return [
+        Candidate(
+            candidate_id=f"{turn_id}:sentence:{place}",
+            turn_id=turn_id,
+            text=text[start:end],
+            start=start,
+            end=end,
+        )
+        for place, (start, end) in enumerate(sentence_spans(text))
+    ]

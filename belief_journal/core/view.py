@@ -13,7 +13,7 @@ from belief_journal.core.gate import Gate, admits
 from belief_journal.core.sheet import Claim, Provenance
 from belief_journal.core.spans import around, to_datetime, to_end
 from belief_journal.core.stored import KEYED, OUTVOTED, Body, to_entry, unpack
-from belief_journal.core.text import normalize
+from belief_journal.language.text import normalize
 
 EVIDENCE_GAP = "res:evidence_gap"
 _MOST_SIDES = 100

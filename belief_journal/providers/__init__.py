@@ -7,9 +7,9 @@ from typing import Any
 from belief_journal import conf
 
 _BUILT_IN = {
-    ("JUDGE", "local"): "belief_journal.providers.local_judge.LocalJudge",
+    ("JUDGE", "local"): "belief_journal.providers.local.judge.LocalJudge",
     ("JUDGE", "anthropic"): "belief_journal.providers.anthropic_judge.AnthropicJudge",
-    ("RESOLVER", "local"): "belief_journal.providers.local_resolver.LocalResolver",
+    ("RESOLVER", "local"): "belief_journal.providers.local.resolver.LocalResolver",
     ("RESOLVER", "anthropic"): "belief_journal.providers.anthropic_resolver.AnthropicResolver",
     ("EMBEDDER", "local"): "belief_journal.providers.local_embedder.LocalEmbedder",
 }

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from belief_journal.core.dates import find_dates
 from belief_journal.core.entries import CLAIM_TYPES
 from belief_journal.core.turns import (
     Candidate,
@@ -18,6 +17,7 @@ from belief_journal.core.turns import (
     TemporalRole,
     Turn,
 )
+from belief_journal.language.dates import find_dates
 from belief_journal.providers.anthropic_transport import ProviderUnavailable, ask, object_schema
 from belief_journal.providers.grounding import SKIP_REASONS, Proposal, grounded, possible_days
 

@@ -12,10 +12,7 @@ from typing import Annotated, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from belief_journal.core.dates import Lean, find_dates
-from belief_journal.core.english import third_person
 from belief_journal.core.entries import CLAIM_TYPES
-from belief_journal.core.text import normalize, words
 from belief_journal.core.turns import (
     Candidate,
     Interpretation,
@@ -25,6 +22,10 @@ from belief_journal.core.turns import (
     TemporalRole,
     Turn,
 )
+from belief_journal.language.dates import Lean, find_dates
+from belief_journal.language.english import third_person
+from belief_journal.language.text import normalize
+from belief_journal.search.terms import words
 
 logger = logging.getLogger("belief_journal")
 

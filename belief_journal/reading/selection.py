@@ -16,12 +16,12 @@ from belief_journal.core.fold import Fold, Status
 from belief_journal.core.ranking import Scored, rank, rarities
 from belief_journal.core.sheet import Claim
 from belief_journal.core.spans import FOREVER, to_datetime
-from belief_journal.core.text import words
 from belief_journal.core.view import View
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading import similar
 from belief_journal.reading.memo import Memos
 from belief_journal.reading.request import Request
+from belief_journal.search.terms import words
 from belief_journal.store import search
 from belief_journal.store.snapshot import Snapshot
 

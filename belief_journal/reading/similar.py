@@ -18,9 +18,9 @@ from belief_journal import providers
 from belief_journal.core import cards, kinds
 from belief_journal.core.cards import Card
 from belief_journal.core.stored import Head
-from belief_journal.core.text import words
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading.request import Request
+from belief_journal.search.terms import words
 from belief_journal.store import vectors
 from belief_journal.store.keys import Key
 from belief_journal.store.search import propose

@@ -14,8 +14,8 @@ from belief_journal.core.fold import Fold
 from belief_journal.core.ranking import bm25, rarities
 from belief_journal.core.spans import around, intersect
 from belief_journal.core.stored import KEYED, Head, to_entry
-from belief_journal.core.text import words
 from belief_journal.reading import similar
+from belief_journal.search.terms import words
 from belief_journal.store.search import propose
 from belief_journal.store.snapshot import Snapshot
 

@@ -11,8 +11,14 @@ from datetime import UTC, datetime
 import msgspec
 
 from belief_journal.core.entries import CLAIM_TYPES, Entry, Verdict
-from belief_journal.core.sentences import generate_candidates
-from belief_journal.core.turns import Candidate, Interpretation, ResolutionStatus, Turn, WindowTurn
+from belief_journal.core.turns import (
+    Candidate,
+    Interpretation,
+    ResolutionStatus,
+    Turn,
+    WindowTurn,
+    generate_candidates,
+)
 from belief_journal.providers.judge import Judge
 from belief_journal.providers.resolver import Resolver
 

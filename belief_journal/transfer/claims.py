@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from belief_journal.core.entries import CLAIM_TYPES
-from belief_journal.core.text import normalize
+from belief_journal.language.text import normalize
 from belief_journal.store.journal import NOW, AlreadyWritten, Item, Store
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.transfer.loading import ROWS_A_WRITE, Done, Job, Row

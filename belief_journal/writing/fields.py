@@ -12,8 +12,8 @@ import regex
 
 from belief_journal import conf
 from belief_journal.core.firewall import Firewall
-from belief_journal.core.text import normalize
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
+from belief_journal.language.text import normalize
 
 MAX_TEXT = 20_000
 MAX_NAME = 255

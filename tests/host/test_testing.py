@@ -6,8 +6,8 @@ import pytest
 
 from belief_journal import Journal, Verdict
 from belief_journal.core.turns import Interpretation
-from belief_journal.providers.local_judge import LocalJudge
-from belief_journal.providers.local_resolver import LocalResolver
+from belief_journal.providers.local.judge import LocalJudge
+from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.store.server import server
 from belief_journal.testing import JournalTestMixin, JudgeContract, ResolverContract, ScriptedJudge
 from belief_journal.testing.fixtures import (  # noqa: F401

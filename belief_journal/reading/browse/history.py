@@ -9,7 +9,7 @@ from typing import NamedTuple
 from belief_journal.core import cards, kinds
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.stored import BLANK, Head
-from belief_journal.core.text import normalize
+from belief_journal.language.text import normalize
 from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
 from belief_journal.reading.history import positions_at
 from belief_journal.store.search import propose

@@ -1,0 +1,1 @@
+"""English, once: tokens, inflection, clauses, dates, quantities and the lexicon."""
