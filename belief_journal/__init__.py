@@ -5,10 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from belief_journal.core.claim import Claim
 from belief_journal.core.decay import ConfidenceFloor, HalfLife
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.core.kinds import register_kind
-from belief_journal.core.sheet import Claim, Sheet
+from belief_journal.core.sheet import Sheet
 from belief_journal.exceptions import (
     EntryNotFound,
     InvalidEntry,

@@ -8,7 +8,7 @@ class BeliefJournalConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        from belief_journal import checks, signals, waking
+        from belief_journal import checks, dispatch, signals
 
         checks.register()
-        signals.work_waiting.connect(waking.wake)
+        signals.work_waiting.connect(dispatch.wake)

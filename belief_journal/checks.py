@@ -10,12 +10,13 @@ from django.core.exceptions import ImproperlyConfigured
 
 from belief_journal import conf, providers, waking
 from belief_journal.api import access, throttle
-from belief_journal.beliefs.door import configured_policy
 from belief_journal.exceptions import JournalError, JournalUnavailable
+from belief_journal.inputs.fields import firewall
+from belief_journal.journal.beliefs import configured_policy
 from belief_journal.reading.request import CONFIGURED, decay_for, policy_for
-from belief_journal.reconciliation.sweep import last_swept
-from belief_journal.store.server import server, shared_cache, translated
-from belief_journal.writing.fields import firewall
+from belief_journal.store import maintenance
+from belief_journal.store.server import server, shared_cache
+from belief_journal.store.sweeps import last_swept
 
 TAG = "belief_journal"
 _OLDEST_SERVER = (7, 0)
@@ -65,7 +66,7 @@ def check_settings(**_: Any) -> list[checks.CheckMessage]:
 def check_server(**_: Any) -> list[checks.CheckMessage]:
     """An unreachable server only warns, so that an image can be built without one."""
     try:
-        return [message for info in _infos() for message in _unsafe(info)]
+        return [message for info in maintenance.infos() for message in _unsafe(info)]
     except ImproperlyConfigured:
         return []
     except JournalUnavailable as error:
@@ -74,7 +75,7 @@ def check_server(**_: Any) -> list[checks.CheckMessage]:
 
 def check_deployment(**_: Any) -> list[checks.CheckMessage]:
     try:
-        found = [message for info in _infos() for message in _not_durable(info)]
+        found = [message for info in maintenance.infos() for message in _not_durable(info)]
         swept = last_swept()
     except (ImproperlyConfigured, JournalUnavailable):
         return []
@@ -87,23 +88,6 @@ def check_deployment(**_: Any) -> list[checks.CheckMessage]:
     elif swept is None or server().second() - swept > _LONGEST_SWEEP_GAP:
         text = "No sweep has run in the last ten minutes, so lost wake-ups and retries wait."
         found.append(_message("W005", text, "Run celery beat, and a worker on the default queue."))
-    return found
-
-
-def _infos() -> list[dict[str, Any]]:
-    """What each primary says of itself. `save` is None if it refuses CONFIG."""
-    current = server()
-    with translated():
-        clients = [current.client]
-        if current.settings.REDIS_CLUSTER:
-            clients = [
-                current.client.get_redis_connection(n) for n in current.client.get_primaries()
-            ]
-        found = []
-        for client in clients:
-            info, save = client.pipeline(False).info().config_get("save").execute(False)
-            if isinstance(info, dict):
-                found.append(info | {"save": save.get("save") if isinstance(save, dict) else None})
     return found
 
 

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 from asgiref.sync import sync_to_async
 
 from belief_journal.core import prompt
-from belief_journal.core.sheet import Claim, Sheet
+from belief_journal.core.claim import Claim
+from belief_journal.core.sheet import Sheet
 from belief_journal.exceptions import InvalidEntry
+from belief_journal.inputs import fields
 from belief_journal.journal import Journal
-from belief_journal.writing import fields
 
 T = TypeVar("T")
 
@@ -41,7 +42,9 @@ class CombinedSheet:
 
     def to_prompt(self, max_chars: int | None = None) -> str:
         """Whole claims from every journal, each with its source, within one `max_chars`."""
-        parts = _in_turns(prompt.blocks(sheet, name) for name, sheet in self.sheets.items())
+        parts = _in_turns(
+            prompt.blocks(sheet.claims, sheet.metadata, name) for name, sheet in self.sheets.items()
+        )
         return prompt.render(list(dict.fromkeys(parts)), max_chars)
 
     def __repr__(self) -> str:

@@ -15,9 +15,9 @@ from django.utils import timezone
 
 from belief_journal.core.spans import to_datetime
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.instants import Instant, optional_instant
+from belief_journal.inputs import fields
+from belief_journal.inputs.instants import Instant, optional_instant
 from belief_journal.models import ApiKey
-from belief_journal.writing import fields
 
 SCOPES = ("read", "write", "review", "erase")
 DEFAULT_SCOPES = ("read", "write")

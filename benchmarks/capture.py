@@ -16,7 +16,7 @@ import django
 from django.conf import settings
 from django.core.management import call_command
 
-from belief_journal.core.firewall import Firewall
+from belief_journal.firewall.scanner import Firewall
 from example_project.servers import RedisServer
 
 INNOCENT = "Dana prefers morning meetings with the design team on Monday"

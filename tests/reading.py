@@ -1,6 +1,6 @@
 """Short ways to say what a test expects to be believed."""
 
-from belief_journal.reconciliation.rows import KEYS
+from belief_journal.index.rows import KEYS
 
 
 def believed(journal, *query, **options):

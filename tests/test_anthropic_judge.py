@@ -8,9 +8,10 @@ import traceback
 import pytest
 
 from belief_journal.core.entries import Verdict
-from belief_journal.providers import convention_book, usage
-from belief_journal.providers.anthropic_judge import AnthropicJudge
-from belief_journal.providers.anthropic_transport import ProviderUnavailable
+from belief_journal.providers import usage
+from belief_journal.providers.llm import convention_book
+from belief_journal.providers.llm.anthropic_judge import AnthropicJudge
+from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable
 from benchmarks.evaluation.claims import claim
 from tests import anthropic_stand_in as stand_in
 

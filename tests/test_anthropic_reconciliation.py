@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from belief_journal import Journal
-from belief_journal.providers import convention_book
+from belief_journal.providers.llm import convention_book
 from belief_journal.store import usage
 from tests import anthropic_stand_in as stand_in
 from tests.reading import annotation, believed

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from belief_journal import Journal
-from belief_journal.reading import matrix, similar
+from belief_journal.embeddings import matrix, similar
 from belief_journal.store import vectors
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot
@@ -117,7 +117,7 @@ def test_erasure_removes_the_vector_from_redis_and_from_copies(
     dog, _ = remember(journal, DOG, TEA)
     assert len(proposed("puppy")) == 1
     if by_another_process:
-        monkeypatch.setattr(Journal, "_announce_erasure", lambda *_: None)
+        monkeypatch.setattr("belief_journal.erasure.erasing._announce", lambda *_: None)
     journal.erase(dog.id)
     assert stored() == 1
     remember(journal, "Tom lives in Oslo")

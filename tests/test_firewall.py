@@ -3,8 +3,8 @@ import re
 import pytest
 
 from belief_journal import NeverRecordError
-from belief_journal.core.firewall import Firewall
-from belief_journal.core.secret_rules import RULES
+from belief_journal.firewall.rules import RULES
+from belief_journal.firewall.scanner import Firewall
 
 RANDOM = "q7Zx" + "K2mP9vLr4TnB8wYc3HdF6jGs1AeU5oXi0RkN"
 CARD = "4111 " + "1111 1111 1111"

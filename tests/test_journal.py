@@ -18,8 +18,8 @@ from belief_journal import (
     NeverRecordError,
     register_kind,
 )
-from belief_journal.beliefs import Beliefs
 from belief_journal.exceptions import IdempotencyConflict, LimitExceeded
+from belief_journal.journal.beliefs import Beliefs
 from tests.reading import annotation, believed, only
 
 MARCH = datetime(2026, 3, 1, tzinfo=UTC)

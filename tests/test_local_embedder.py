@@ -5,7 +5,7 @@ import shutil
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from belief_journal.providers.local_embedder import LocalEmbedder
+from belief_journal.providers.local.embedder import LocalEmbedder
 from tests.reading import believed
 
 hub = pytest.importorskip("huggingface_hub")

@@ -9,10 +9,10 @@ from django.core.management import CommandError, call_command
 
 from belief_journal import Journal, JournalUnavailable, tasks
 from belief_journal.checks import _unsafe
-from belief_journal.core import cards
 from belief_journal.models import ClaimClass
 from belief_journal.monitoring.verify import verify
 from belief_journal.monitoring.views import metrics
+from belief_journal.search import cards
 from belief_journal.store.keys import Key
 from example_project.site import Site
 from tests.reading import believed

@@ -10,10 +10,10 @@ import pytest
 from celery import Celery, current_app
 from django.core.management import call_command
 
-from belief_journal import Journal, Verdict, signals, tasks, waking
+from belief_journal import Journal, Verdict, dispatch, index, signals, tasks, waking
 from belief_journal.models import ClaimClass, ClaimMembership, IndexedJournal
 from belief_journal.providers.usage import report_tokens
-from belief_journal.reconciliation import index, sweep
+from belief_journal.reconciliation import sweep
 from belief_journal.store import usage
 from belief_journal.store.journal import LeaseLost
 from belief_journal.store.lease import Lease
@@ -114,7 +114,7 @@ def celery_app(configure):
     configure(AUTO_RECONCILE=True)
     yield lambda **config: Celery(fixups=[], changes=config)
     original.set_current()
-    waking._courier.reset()
+    dispatch._courier.reset()
 
 
 def test_an_eager_celery_reconciles_during_the_write(journal, celery_app):

@@ -14,8 +14,7 @@ from django.db.models.functions import Left
 from django.db.models.lookups import Exact
 from django.http import Http404, HttpRequest
 
-from belief_journal import conf
-from belief_journal.store import shards
+from belief_journal import conf, installation
 
 VIEW = "belief_journal.view_indexedjournal"
 REVIEW = "belief_journal.review_journal"
@@ -63,7 +62,7 @@ class Journals:
         """Those that begin with a prefix, in order, from Redis. An id may name no journal yet."""
         narrower = [own for own in self.prefixes if own.startswith(prefix)]
         found = [
-            shards.agent_ids(stem, after)
+            installation.agent_ids(stem, after)
             for stem in ([prefix] if self.has_prefix(prefix) else narrower)
         ]
         named = sorted(i for i in self.ids if i.startswith(prefix) and i > after)

@@ -20,7 +20,6 @@ from belief_journal.core.stored import ANSWERED
 from belief_journal.exceptions import AlreadySettled, EntryNotFound, InvalidEntry
 from belief_journal.journal import Journal
 from belief_journal.reading.browse.browser import Browser
-from belief_journal.store.journal import Store
 
 _SESSION_KEY = "belief_journal_decisions"
 _MOST_AT_ONCE = 100
@@ -148,7 +147,7 @@ class Decisions:
 
     def _take_back(self, name: Name) -> bool:
         """Retracting a settlement, an answer or a retraction puts its item back in the queue."""
-        browser = Browser(Store(name.agent_id))
+        browser = Browser.of(name.agent_id)
         head = browser.head(name.id)
         if head is None or browser.ended_by(head) or browser.entry(head).erased:
             return False

@@ -29,9 +29,9 @@ from belief_journal.exceptions import (
     JournalError,
     JournalUnavailable,
 )
+from belief_journal.inputs import fields
 from belief_journal.reading.browse.browser import Browser
 from belief_journal.templatetags.belief_journal import as_json
-from belief_journal.writing import fields
 
 _MEMBERS_SHOWN = 20
 _RACED = _("Something happened to this claim after the page was loaded, so nothing was changed.")

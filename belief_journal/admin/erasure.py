@@ -17,10 +17,10 @@ from belief_journal.admin import access
 from belief_journal.admin.forms import Form, NameField
 from belief_journal.admin.narrator import Narrator, Told
 from belief_journal.admin.pages import JournalPage
-from belief_journal.beliefs.door import clean_key
-from belief_journal.core import cards
-from belief_journal.erasure import ErasureReceipt
+from belief_journal.erasure.receipts import ErasureReceipt
+from belief_journal.inputs.fields import clean_key
 from belief_journal.reading.browse import history
+from belief_journal.search import cards
 
 _SHOWN = 50
 _SALT = "belief_journal.erasure"

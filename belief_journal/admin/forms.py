@@ -14,8 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from belief_journal.admin import wording
 from belief_journal.core.spans import to_datetime
 from belief_journal.exceptions import InvalidEntry, JournalError, NeverRecordError
-from belief_journal.instants import read_instant
-from belief_journal.writing import fields
+from belief_journal.inputs import fields
+from belief_journal.inputs.instants import read_instant
 
 Refusal = (InvalidEntry, NeverRecordError)
 

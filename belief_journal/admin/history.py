@@ -17,13 +17,13 @@ from belief_journal.admin.forms import CursorField, Form, NameField, TypeField
 from belief_journal.admin.journals import standings
 from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import JournalPage
-from belief_journal.core import cards
 from belief_journal.core.spans import DAWN, FOREVER
-from belief_journal.instants import read_instant
+from belief_journal.inputs.instants import read_instant
 from belief_journal.reading.browse import history
 from belief_journal.reading.browse.browser import BOOKKEEPING
+from belief_journal.reading.browse.overview import provider_use
+from belief_journal.search import cards
 from belief_journal.search.terms import words
-from belief_journal.store import retries, usage
 
 PAGE_SIZE = 50
 _KINDS = [
@@ -96,14 +96,14 @@ class HistoryPage(JournalPage):
                     "cut_short": found.cursor and len(found.heads) < PAGE_SIZE,
                     "of_claims": wanted.finds_claims,
                 }
-        store = browser.snapshot.store
+        unjudged, tokens = provider_use(browser)
         return self.render(
             "history",
             title=_("History"),
             form=form,
             standing=next(iter(standings(self.site.name, [self.agent_id])), None),
-            unjudged=retries.count(store),
-            tokens=usage.tokens_today(store)[0],
+            unjudged=unjudged,
+            tokens=tokens,
             budget=conf.settings().DAILY_TOKENS_PER_JOURNAL,
             **context,
         )

@@ -20,10 +20,9 @@ from belief_journal.admin import access, trail, wording
 from belief_journal.admin.links import Links, site_url
 from belief_journal.admin.pages import outage
 from belief_journal.core.entries import Entry
+from belief_journal.core.stored import is_entry_id
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.store.batch import together
-from belief_journal.store.journal import Store
-from belief_journal.store.snapshot import Snapshot, is_entry_id
+from belief_journal.reading.browse.browser import Browser, browse_together
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -122,7 +121,7 @@ class _TableAdmin(ReadOnlyAdmin):
             (agent_id, partial(_entries, [self._entry_id(row) for row in own]))
             for agent_id, own in by_journal.items()
         ]
-        for own, entries in zip(by_journal.values(), together(reads), strict=True):
+        for own, entries in zip(by_journal.values(), browse_together(reads), strict=True):
             for row in own:
                 row.entry = entries.get(self._entry_id(row))
 
@@ -153,8 +152,8 @@ class _TableAdmin(ReadOnlyAdmin):
         return format_html('<a href="{}">{}</a>', url, text)
 
 
-def _entries(entry_ids: list[str], store: Store) -> dict[str, Entry]:
-    snapshot, wanted = Snapshot(store), [i for i in entry_ids if is_entry_id(i)]
+def _entries(entry_ids: list[str], browser: Browser) -> dict[str, Entry]:
+    snapshot, wanted = browser.snapshot, [i for i in entry_ids if is_entry_id(i)]
     snapshot.load(wanted)
     heads = [found[0] for i in wanted if (found := snapshot.heads(i))]
     return {entry.id: entry for entry in snapshot.entries(heads)}

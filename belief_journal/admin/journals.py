@@ -13,16 +13,16 @@ from django.db.models import Count, F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+from belief_journal import installation
 from belief_journal.admin import access
 from belief_journal.admin.forms import Form, NameField
 from belief_journal.admin.links import Links
 from belief_journal.admin.pages import Page
 from belief_journal.admin.queue import indexed_disjuncts, indexed_questions
-from belief_journal.core.spans import FOREVER, to_datetime
+from belief_journal.core.spans import to_datetime
 from belief_journal.models import IndexedJournal
+from belief_journal.reading.browse.browser import browse_together
 from belief_journal.reading.browse.overview import Overview, overview
-from belief_journal.store import shards
-from belief_journal.store.batch import together
 
 PAGE_SIZE = 50
 _NEW_CHECKED = 400
@@ -42,7 +42,7 @@ class Standing(NamedTuple):
 
 def standings(site: str, agent_ids: Sequence[str]) -> list[Standing]:
     """Three queries and two round trips for any number. Ids that name no journal are left out."""
-    overviews = together([(agent_id, overview) for agent_id in agent_ids])
+    overviews = browse_together([(agent_id, overview) for agent_id in agent_ids])
     indexed = IndexedJournal.objects.filter(agent_id__in=agent_ids)
     positions = dict(indexed.values_list("agent_id", "position"))
     disjuncts, questions = (
@@ -110,7 +110,11 @@ class JournalsPage(Page):
         }
 
     def _not_indexed(self, mine: access.Journals, text: str) -> list[str]:
-        due = (i for i in shards.due(FOREVER) if text.casefold() in i.casefold() and i in mine)
+        due = (
+            i
+            for i in installation.awaiting_worker()
+            if text.casefold() in i.casefold() and i in mine
+        )
         names = [*islice(mine.listed(text), PAGE_SIZE), *islice(due, _NEW_CHECKED)]
         known = IndexedJournal.objects.filter(agent_id__in=names).values_list("agent_id", flat=True)
         return sorted(set(names).difference(known))

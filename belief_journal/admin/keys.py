@@ -22,8 +22,8 @@ from belief_journal.admin.forms import Form, InstantField, NamesField
 from belief_journal.admin.index import ModelAdmin, badge
 from belief_journal.admin.links import site_url
 from belief_journal.admin.pages import framed
+from belief_journal.inputs import fields
 from belief_journal.models import ApiKey
-from belief_journal.writing import fields
 
 _SCOPES = {
     "read": (_("Read"), access.VIEW),

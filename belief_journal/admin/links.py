@@ -10,7 +10,7 @@ from django.http import Http404
 from django.urls import reverse
 
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.writing import fields
+from belief_journal.inputs import fields
 
 _UNSAFE = re.compile(rb"^\.|[^A-Za-z0-9:@.-]")
 

@@ -16,10 +16,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 from belief_journal.admin import access
 from belief_journal.admin.links import Links, agent_id_of, site_url
 from belief_journal.exceptions import EntryNotFound, JournalUnavailable
-from belief_journal.instants import Instant, optional_instant
+from belief_journal.inputs.instants import Instant, optional_instant
 from belief_journal.journal import Journal
 from belief_journal.reading.browse.browser import Browser
-from belief_journal.store.journal import Store
 
 
 def framed(
@@ -88,7 +87,7 @@ class JournalPage(Page):
 
     def browse(self, as_of: Instant | None = None, known_at: Instant | None = None) -> Browser:
         instants = optional_instant("as_of", as_of), optional_instant("known_at", known_at)
-        browser = Browser(Store(self.agent_id), *instants)
+        browser = Browser.of(self.agent_id, *instants)
         if not browser.snapshot.state.position:
             raise Http404
         return browser

@@ -12,21 +12,18 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from belief_journal import installation
 from belief_journal.admin.access import Journals
 from belief_journal.capture.questions import Question, is_open, questions_of
 from belief_journal.core.entries import Entry
-from belief_journal.core.spans import FOREVER, to_datetime, to_micros
+from belief_journal.core.spans import to_datetime, to_micros
 from belief_journal.core.stored import OUTVOTED
+from belief_journal.index import stored_value
 from belief_journal.journal import Journal
 from belief_journal.models import ResolutionRecord, UnsettledDisjunct
-from belief_journal.reading.browse.browser import Browser
+from belief_journal.reading.browse.browser import Browser, browse_together
 from belief_journal.reading.browse.overview import overview, unresolved_ids
-from belief_journal.reconciliation.index import stored_value
 from belief_journal.reconciliation.review import Disjunct
-from belief_journal.store import shards
-from belief_journal.store.batch import together
-from belief_journal.store.journal import Store
-from belief_journal.store.server import server
 
 DISJUNCT, CONTEST, BRANCH, QUESTION = "disjunct", "contest", "branch", "question"
 _KIND_BY_REASON = {OUTVOTED: CONTEST, "branch": BRANCH}
@@ -67,7 +64,7 @@ class Batch(NamedTuple):
 
 
 def indexed_disjuncts() -> QuerySet[UnsettledDisjunct]:
-    now = stored_value(to_datetime(server().now()))
+    now = stored_value(to_datetime(installation.now()))
     return UnsettledDisjunct.objects.filter(Q(open_until=None) | Q(open_until__gt=now))
 
 
@@ -85,17 +82,18 @@ def still_open(named: Iterable[tuple[str, str]]) -> list[Item]:
         for agent_id, ids in by_journal.items()
         for read in (_disjuncts, _questions)
     ]
-    return [item for items in together(reads) for item in items]
+    return [item for items in browse_together(reads) for item in items]
 
 
-def _disjuncts(ids: Sequence[str], store: Store) -> list[Item]:
+def _disjuncts(ids: Sequence[str], browser: Browser) -> list[Item]:
+    store = browser.snapshot.store
     journal = Journal(store.agent_id)
     journal._store = store
     return [Item(store.agent_id, d.id, d.opened_at, d) for d in journal.disjuncts(ids=ids)]
 
 
-def _questions(ids: Sequence[str], store: Store) -> list[Item]:
-    browser = Browser(store)
+def _questions(ids: Sequence[str], browser: Browser) -> list[Item]:
+    store = browser.snapshot.store
     browser.snapshot.load(ids)
     return [
         Item(store.agent_id, claim.id, claim.captured_at, claim=claim, question=question)
@@ -173,10 +171,10 @@ def _corrected(
     lack, and whether there was more to compare than is read for one page.
     """
     just_one = len(mine.ids) == 1 and not mine.prefixes
-    ahead = list(mine.ids) if just_one else [i for i in shards.due(FOREVER) if i in mine]
+    ahead = list(mine.ids) if just_one else [i for i in installation.awaiting_worker() if i in mine]
     compared = ahead[:_MOST_JOURNALS_AHEAD]
     reads: list[Any] = [(i, read) for i in compared for read in (overview, unresolved_ids)]
-    found: list[Any] = together(reads)
+    found: list[Any] = browse_together(reads)
     live = list(zip(compared, found[::2], found[1::2], strict=True))
     opened = [(i, item_id) for i, now, _ in live for item_id in now.disjunct_ids]
     asked = [(i, item_id) for i, now, _ in live for item_id in now.question_ids]

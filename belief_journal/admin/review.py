@@ -16,10 +16,8 @@ from belief_journal.admin.marking import Piece, differences
 from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import Page
 from belief_journal.core.entries import Entry
-from belief_journal.core.stored import OUTVOTED
+from belief_journal.core.stored import OUTVOTED, is_entry_id
 from belief_journal.reading.browse.browser import Browser
-from belief_journal.store.journal import Store
-from belief_journal.store.snapshot import is_entry_id
 
 PAGE_SIZE = 20
 _UNDO_OFFERED = 3600 * 1_000_000
@@ -137,7 +135,7 @@ class ReviewPage(Page):
         names = last_decisions(self.request)
         if not names or not access.may(self.request, access.REVIEW):
             return None
-        browser = Browser(Store(names[0].agent_id))
+        browser = Browser.of(names[0].agent_id)
         browser.open([names[0].id])
         head = browser.head(names[0].id)
         if (

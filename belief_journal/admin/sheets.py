@@ -23,7 +23,8 @@ from belief_journal.admin.forms import (
 from belief_journal.admin.links import Links
 from belief_journal.admin.narrator import Badge, Narrator
 from belief_journal.admin.pages import JournalPage, Page
-from belief_journal.core.sheet import Claim, Sheet
+from belief_journal.core.claim import Claim
+from belief_journal.core.sheet import Sheet
 from belief_journal.core.spans import FOREVER, to_datetime, to_micros
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.journal import Journal
@@ -31,7 +32,6 @@ from belief_journal.reading import changes
 from belief_journal.reading.browse.browser import Browser
 from belief_journal.reading.history import positions_at
 from belief_journal.reading.sheets import agent_of
-from belief_journal.store.journal import Store
 from belief_journal.templatetags.belief_journal import local
 
 MOST_ENTRIES_COMPARED = 20_000
@@ -168,7 +168,7 @@ class ReceiptPage(Page):
                     )
                 sheet = Journal(agent_id).sheet_from_receipt(receipt)
                 links = Links(self.site.name, agent_id)
-                narrator = Narrator(Browser(Store(agent_id)), links)
+                narrator = Narrator(Browser.of(agent_id), links)
                 context = {"served_from": links, **_shown(sheet, narrator)}
         return self.render("receipt", title=_("What was served"), form=form, **context)
 

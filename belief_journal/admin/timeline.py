@@ -11,12 +11,12 @@ from belief_journal.admin.drawing import draw
 from belief_journal.admin.forms import CursorField, Form, InstantField, NameField, TypeField
 from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import JournalPage
-from belief_journal.core import cards
 from belief_journal.core.spans import DAWN, FOREVER, to_micros
 from belief_journal.language.text import normalize
 from belief_journal.reading.browse import history
 from belief_journal.reading.browse.overview import common_names
 from belief_journal.reading.browse.timeline import lanes
+from belief_journal.search import cards
 
 CLAIMS_A_PAGE = 60
 _SUGGESTIONS = 12

@@ -10,9 +10,8 @@ from urllib.parse import unquote
 
 from django.http import HttpRequest
 
+from belief_journal import installation
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.store.journal import Store
-from belief_journal.store.snapshot import Snapshot
 
 IN_THE_QUERY = "-"
 MOVABLE = ("agent_id", "key", "subject")
@@ -37,7 +36,7 @@ def refuse_ambiguous(request: HttpRequest, path: dict[str, str]) -> None:
     longer = ["/".join([path["agent_id"], *rest[:end]]) for end in range(1, len(rest) + 1)]
     # Where the server passes on the path as it was sent, that tells. Elsewhere, the journals do.
     sent = [unquote(segment) for segment in _raw_path(request).split("/")]
-    if any(name in sent or Snapshot(Store(name)).state.position for name in longer):
+    if any(name in sent or installation.has_entries(name) for name in longer):
         raise InvalidEntry("agent_id", f"this path could name two journals. {SLASH_ADVICE}")
 
 

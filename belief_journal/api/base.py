@@ -21,9 +21,9 @@ from belief_journal.api.openapi import OperationSchema
 from belief_journal.api.operation import Operation
 from belief_journal.api.shapes import MAX_IDEMPOTENCY_KEY
 from belief_journal.exceptions import InvalidEntry
+from belief_journal.inputs.fields import MAX_NAME, plain
 from belief_journal.journal import Journal
 from belief_journal.keys import Grant
-from belief_journal.writing.fields import MAX_NAME, plain
 
 
 class JournalView(APIView):

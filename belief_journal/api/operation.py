@@ -13,7 +13,7 @@ from django.http import QueryDict
 from msgspec import inspect
 
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.writing import fields
+from belief_journal.inputs import fields
 from belief_journal.writing.claims import refuse_unknown
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from belief_journal.core.entries import CLAIM_TYPES
-from belief_journal.writing.fields import MAX_NAME, MAX_NAMES, MAX_TEXT
+from belief_journal.inputs.fields import MAX_NAME, MAX_NAMES, MAX_TEXT
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Names = Annotated[list[Name], Meta(max_length=MAX_NAMES)]

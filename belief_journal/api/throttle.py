@@ -6,10 +6,9 @@ import re
 
 from django.core.exceptions import ImproperlyConfigured
 
-from belief_journal import conf
+from belief_journal import conf, installation
 from belief_journal.api.errors import Refusal
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.store.server import server
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 _RATE = re.compile(r"([1-9]\d*)/(s|sec|second|m|min|minute|h|hour|d|day)")
@@ -34,16 +33,9 @@ def count(caller: str) -> None:
         return
     allowed, seconds = limit
     try:
-        redis = server()
-        window, elapsed = divmod(redis.second(), seconds)
-        name = f"{redis.settings.KEY_PREFIX}:rate:{window}:{caller}"
-        used = redis.command("INCR", name)
-        # Not only at 1: a command whose reply is lost is sent, and counted, twice.
-        if used <= 2:
-            redis.command("EXPIRE", name, 2 * seconds)
+        used, wait = installation.count_request(caller, seconds)
     except JournalUnavailable:
         return  # A full server must still serve reads and erasures. An outage fails by itself.
     if used > allowed:
-        wait = seconds - elapsed
         detail = f"The limit is {conf.settings().API_RATE}. Try again in {wait} seconds."
         raise Refusal(429, "throttled", detail, headers={"Retry-After": str(wait)})

@@ -1,6 +1,5 @@
 """Keyed beliefs: one value at a time under a name, with every earlier version kept."""
 
-from belief_journal.beliefs.door import Beliefs
 from belief_journal.beliefs.values import (
     Belief,
     BeliefPolicy,
@@ -14,7 +13,6 @@ from belief_journal.beliefs.values import (
 __all__ = [
     "Belief",
     "BeliefPolicy",
-    "Beliefs",
     "Contradiction",
     "Record",
     "Resolution",

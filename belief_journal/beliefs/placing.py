@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from belief_journal.beliefs import records
 from belief_journal.beliefs.values import BeliefPolicy, Resolution
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.core.classes import Node
 from belief_journal.core.spans import around, intersect, subtract
 from belief_journal.core.stored import BRANCH, KEYED, Body
 from belief_journal.core.view import View
 from belief_journal.exceptions import InvalidEntry, MemoryContradictionError
+from belief_journal.search import cards
 from belief_journal.store.journal import Item, Raced
 from belief_journal.writing.draft import Draft
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from belief_journal.beliefs.values import Contradiction, Record
-from belief_journal.core import cards
 from belief_journal.core.classes import Node
 from belief_journal.core.spans import FOREVER, to_end
 from belief_journal.core.stored import to_entry
 from belief_journal.core.view import View
+from belief_journal.search import cards
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 

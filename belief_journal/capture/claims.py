@@ -22,12 +22,11 @@ from belief_journal.core.turns import (
     generate_candidates,
     is_agent,
 )
-from belief_journal.door import Door
 from belief_journal.exceptions import IdempotencyConflict, InvalidEntry, LimitExceeded
+from belief_journal.inputs import fields
 from belief_journal.language.text import normalize
 from belief_journal.store.journal import Item, Store
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing import fields
 from belief_journal.writing.claims import claim_item, new_ids
 
 
@@ -70,7 +69,8 @@ class Intake(Struct, frozen=True, kw_only=True):
 
 
 def take_in(
-    door: Door,
+    agent_id: str,
+    journal_tags: tuple[str, ...],
     text: object,
     turn_id: object,
     context: object,
@@ -81,7 +81,7 @@ def take_in(
 ) -> Intake:
     said = fields.plain("text", text, MAX_TURN_TEXT)
     name = next(new_ids()) if turn_id is None else fields.text("turn_id", turn_id, fields.MAX_NAME)
-    own_tags = fields.names("tags", [*door.tags, *fields.names("tags", tags)])
+    own_tags = fields.names("tags", [*journal_tags, *fields.names("tags", tags)])
     if any(normalize(tag).startswith(TAG_PREFIX) for tag in own_tags):
         raise InvalidEntry("tags", f"those that begin with {TAG_PREFIX!r} are capture's to give.")
     if len(own_tags) >= fields.MAX_NAMES:
@@ -95,12 +95,12 @@ def take_in(
         for c in sentences
         if c.start in broken or len(c.text) > fields.MAX_TEXT
     }
-    by_agent = is_agent(turn.speaker) or turn.speaker == door.agent_id
+    by_agent = is_agent(turn.speaker) or turn.speaker == agent_id
     return Intake(
         turn=turn,
         candidates=tuple(c for c in sentences if c not in refused),
         refused=tuple(refused.values()),
-        scope=(door.agent_id, *door.tags),
+        scope=(agent_id, *journal_tags),
         tags=own_tags,
         stated=not by_agent if stated is None else fields.flag("stated", stated),
         metadata=unpack(fields.metadata(metadata)),

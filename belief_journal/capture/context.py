@@ -13,10 +13,10 @@ from zoneinfo import ZoneInfo
 from belief_journal.core.spans import to_datetime
 from belief_journal.core.turns import Turn, WindowTurn
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.instants import Instant, read_instant
+from belief_journal.inputs import fields
+from belief_journal.inputs.instants import Instant, read_instant
 from belief_journal.language.sentences import sentence_spans
 from belief_journal.store.server import server
-from belief_journal.writing import fields
 
 logger = logging.getLogger("belief_journal")
 

@@ -9,9 +9,8 @@ from typing import Any
 from belief_journal.capture.claims import Intake, take_in
 from belief_journal.capture.context import WINDOW_MAX_TURNS, TurnContext
 from belief_journal.core.turns import WindowTurn, is_agent
-from belief_journal.door import Door
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
-from belief_journal.writing import fields
+from belief_journal.inputs import fields
 from belief_journal.writing.claims import new_ids
 
 _NOT_CONVERSATION = ("system", "developer", "tool", "function")
@@ -19,7 +18,12 @@ _MESSAGE_FIELDS = {"text": "content", "turn_id": "id", "speaker": "name"}
 
 
 def read_messages(
-    door: Door, messages: object, conversation_id: object, timezone: str, **shared: object
+    agent_id: str,
+    journal_tags: tuple[str, ...],
+    messages: object,
+    conversation_id: object,
+    timezone: str,
+    **shared: object,
 ) -> list[Intake]:
     """Checks every message before any is captured. `shared` is `tags` and `metadata`."""
     if isinstance(messages, str | bytes) or not isinstance(messages, Sequence):
@@ -49,7 +53,9 @@ def read_messages(
             context = TurnContext(
                 message.get("name") or role, timezone=timezone, window=recent, **said_at
             )
-            intake = take_in(door, text, turn_id, context, stated=not is_agent(role), **shared)
+            intake = take_in(
+                agent_id, journal_tags, text, turn_id, context, stated=not is_agent(role), **shared
+            )
             if intakes.setdefault(turn_id, intake) is not intake:
                 raise InvalidEntry("turn_id", "is also that of an earlier message.")
         window.append(WindowTurn(turn_id, context.speaker, text))

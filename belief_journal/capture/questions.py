@@ -9,7 +9,6 @@ import msgspec
 from msgspec.structs import replace
 
 from belief_journal.capture.resolution import weigh
-from belief_journal.core import cards
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, admits
@@ -19,6 +18,7 @@ from belief_journal.core.turns import TAG_PREFIX, Reference, ReferenceKind, Reso
 from belief_journal.language.english import as_opening, in_place_of
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver.filing import Filing, file
+from belief_journal.search import cards
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 

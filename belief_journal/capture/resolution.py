@@ -23,12 +23,12 @@ from belief_journal.core.turns import (
     Turn,
 )
 from belief_journal.exceptions import InvalidEntry, NeverRecordError
+from belief_journal.inputs import fields
 from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.providers.resolver import Resolver
 from belief_journal.providers.usage import metered
 from belief_journal.store import usage
 from belief_journal.store.journal import Store
-from belief_journal.writing import fields
 
 logger = logging.getLogger("belief_journal")
 

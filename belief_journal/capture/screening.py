@@ -5,8 +5,8 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from belief_journal.core.turns import Turn
+from belief_journal.inputs import fields
 from belief_journal.language.sentences import sentence_spans
-from belief_journal.writing import fields
 
 _LEAD_IN = 120
 

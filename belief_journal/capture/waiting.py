@@ -23,8 +23,8 @@ from belief_journal.core.turns import Resolution
 from belief_journal.exceptions import NeverRecordError
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver import LocalResolver
-from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store, run_step
-from belief_journal.store.keys import Key
+from belief_journal.store import bodies, turns
+from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 
@@ -34,7 +34,6 @@ PATIENCE_SECONDS = 15 * 60
 """How long a turn waits for a resolver that is down, before it is stored as it was said."""
 _FIRST_DELAY = 30
 _TURNS_A_SLICE = 32
-_DOWN_SINCE = "resolver_down_since"
 
 
 class _Waiting(NamedTuple):
@@ -78,21 +77,21 @@ def enqueue(store: Store, intake: Intake) -> None:
         speaker=turn.speaker,
         turn_id=turn.turn_id,
     )
-    step = run_step("ZADD", Key.turns, _order.next(store.now()), entry_id)
+    step = turns.add(entry_id, _order.next(store.now()))
     store.write([Item(Head(0, 0, 0, entry_id, kinds.TURN), body)], [step])
 
 
 def resolve_waiting(lease: Lease) -> int | None:
     """Resolves the oldest turns. Returns the epoch second at which to go on, if any are left."""
     store = lease.store
-    ids = store.command("ZRANGE", Key.turns, 0, _TURNS_A_SLICE)
+    ids = turns.ids(store, _TURNS_A_SLICE + 1)
     for waiting in islice(_load(store, ids), _TURNS_A_SLICE):
         resolver, items, failed = active_resolver(), [], False
-        steps = [lease.step, run_step("HDEL", Key.content, waiting.head.id)]
+        steps = [lease.step, *bodies.delete([waiting.head.id])]
         if intake := waiting.intake:
             if is_remote(resolver):
                 lease.renew()
-                if not store.command("HEXISTS", Key.content, waiting.head.id):
+                if not bodies.exists(store, waiting.head.id):
                     continue  # It was erased while an earlier turn was being resolved.
             answers = ask(resolver, intake.turn, intake.candidates, store)
             failed = answers is None and is_remote(resolver)
@@ -101,18 +100,17 @@ def resolve_waiting(lease: Lease) -> int | None:
             resolved = resolutions(intake.turn, intake.candidates, answers)
             items = _claims(store, intake, resolved, audited=resolver is not None)
         if not failed:
-            steps.append(run_step("HDEL", Key.meta, _DOWN_SINCE))
-        _replace(store, waiting, items, [*steps, run_step("ZREM", Key.turns, waiting.head.id)])
+            steps.append(turns.end_outage())
+        _replace(store, waiting, items, [*steps, turns.remove(waiting.head.id)])
         if failed:
             break  # Each failure may take a whole timeout, and other journals wait.
-    return store.server.second() if ids and store.command("ZCARD", Key.turns) else None
+    return store.server.second() if ids and turns.count(store) else None
 
 
 def _next_try(lease: Lease, head: Head) -> int | None:
     """Each wait is as long as all before it. None once the turn has waited long enough."""
-    store, now = lease.store, lease.store.server.second()
-    store.write([], [lease.step, run_step("HSETNX", Key.meta, _DOWN_SINCE, now)])
-    since = max(int(store.command("HGET", Key.meta, _DOWN_SINCE)), head.recorded // 1_000_000)
+    now = lease.store.server.second()
+    since = max(turns.record_outage(lease, now), head.recorded // 1_000_000)
     limit = since + PATIENCE_SECONDS
     return min(now + max(now - since, _FIRST_DELAY), limit) if now < limit else None
 
@@ -123,7 +121,7 @@ def release_for_erasure(store: Store, gate: Gate, subject: str | None) -> list[s
     What such a turn says of others is kept: it is resolved here, with no call to a provider.
     """
     doomed = []
-    for waiting in _load(store, store.command("ZRANGE", Key.turns, 0, -1)):
+    for waiting in _load(store, turns.ids(store)):
         if waiting.body is None or not admits(gate, waiting.body):
             continue
         intake = waiting.intake
@@ -138,9 +136,8 @@ def release_for_erasure(store: Store, gate: Gate, subject: str | None) -> list[s
                 if not _names((found.verbatim, found.statement, found.subjects), subject)
                 if not _names(found.references, subject)
             ]
-            emptied = msgspec.msgpack.encode(Body(tags=waiting.body.tags))
             items = _claims(store, intake, others, audited=resolver is not None)
-            step = run_step("HSET", Key.content, waiting.head.id, emptied)
+            step = bodies.put(waiting.head.id, Body(tags=waiting.body.tags))
             _replace(store, waiting, items, [step], when_full=True)
         doomed.append(waiting.head.id)
     return doomed
@@ -159,11 +156,11 @@ def _names(value: object, subject: str) -> bool:
     return False
 
 
-def _load(store: Store, ids: Sequence[bytes]) -> Iterator[_Waiting]:
+def _load(store: Store, ids: Sequence[str]) -> Iterator[_Waiting]:
     """In the journal's order."""
-    snapshot, wanted = Snapshot(store), [entry_id.decode() for entry_id in ids]
-    snapshot.load(wanted)
-    heads = [found[0] for entry_id in wanted if (found := snapshot.heads(entry_id))]
+    snapshot = Snapshot(store)
+    snapshot.load(ids)
+    heads = [found[0] for entry_id in ids if (found := snapshot.heads(entry_id))]
     for head in sorted(heads, key=lambda head: head.seq):
         yield _Waiting(head, snapshot.body(head.id))
 
@@ -186,7 +183,6 @@ def _replace(
 ) -> None:
     """Writes a turn's claims, unless the turn was erased or resolved since it was read."""
     if waiting.body:
-        stored = msgspec.msgpack.encode(waiting.body)
-        steps = [("expect", Key.content.value, waiting.head.id, stored), *steps]
+        steps = [bodies.expect(waiting.head.id, waiting.body), *steps]
     with suppress(Raced, AlreadyWritten):
         store.write(items, steps, when_full=when_full)

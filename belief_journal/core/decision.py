@@ -10,7 +10,6 @@ from belief_journal.core.classes import FoldedClass, Node, Standing, standing
 from belief_journal.core.entries import Verdict
 from belief_journal.core.fold import Fold
 from belief_journal.core.precedence import LATER, precedence
-from belief_journal.core.rules import Finding
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
 from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Head
 from belief_journal.core.view import has_evidence_gap
@@ -21,6 +20,13 @@ OTHER_SUBJECTS = "other-subjects"
 UNCLEAR_REFERENCE = "evidence-gap"
 KEYED_BELIEF = "keyed"
 CONTEST = "contest"
+
+
+class Finding(NamedTuple):
+    """How two claims stand to each other, and the rule or verdict that says so."""
+
+    verdict: Verdict
+    rule: str
 
 
 class Outcome(NamedTuple):

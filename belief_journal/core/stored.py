@@ -5,6 +5,7 @@ Both are positional MessagePack arrays, so the order of their fields is part of 
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import msgspec
@@ -119,3 +120,6 @@ def to_entry(head: Head, body: Body | None) -> Entry:
         by=said.by,
         detail=unpack(said.detail),
     )
+
+
+is_entry_id = re.compile(r"[0-9a-f]{20}").fullmatch

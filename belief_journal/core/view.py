@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from belief_journal.core import kinds
+from belief_journal.core.claim import Claim, Provenance
 from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
 from belief_journal.core.decay import Decay, Evidence, weight_of
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, admits
-from belief_journal.core.sheet import Claim, Provenance
 from belief_journal.core.spans import around, to_datetime, to_end
 from belief_journal.core.stored import KEYED, OUTVOTED, Body, to_entry, unpack
 from belief_journal.language.text import normalize

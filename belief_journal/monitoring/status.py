@@ -7,14 +7,13 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from belief_journal import index
 from belief_journal.models import ResolutionRecord, UnsettledDisjunct
-from belief_journal.reconciliation import index
-from belief_journal.reconciliation.sweep import last_swept
-from belief_journal.store import retries, shards, usage
+from belief_journal.store import retries, shards, turns, usage
 from belief_journal.store.journal import Store
-from belief_journal.store.keys import Key
 from belief_journal.store.server import server
 from belief_journal.store.snapshot import Snapshot
+from belief_journal.store.sweeps import last_swept
 
 _SAMPLED = 200
 _COUNTERS = {
@@ -46,7 +45,7 @@ def journal_status(agent_id: str) -> dict[str, Any]:
         "backlog_entries": backlog,
         "lag_seconds": lag,
         "waiting_for_judge": retries.count(store),
-        "waiting_turns": store.command("ZCARD", Key.turns),
+        "waiting_turns": turns.count(store),
         "open_disjuncts": _open_disjuncts().filter(agent_id=agent_id).count(),
         "open_questions": _open_questions().filter(agent_id=agent_id).count(),
         "tokens_today": usage.tokens_today(store)[0],
@@ -58,9 +57,9 @@ def site_status() -> dict[str, Any]:
     second, swept, spent = server().second(), last_swept(), usage.totals()
     behind = [_behind(Store(agent_id)) for agent_id in shards.due(second)[:_SAMPLED]]
     return {
-        "journals": shards.count(Key.agents, "-inf", "+inf"),
-        "journals_due": shards.count(Key.due, "-inf", second),
-        "journals_retrying": shards.count(Key.due, f"({second}", "+inf"),
+        "journals": shards.count(),
+        "journals_due": shards.count_due(second),
+        "journals_retrying": shards.count_due_after(second),
         "backlog_entries": sum(backlog for backlog, _ in behind),
         "lag_seconds": max((lag for _, lag in behind), default=0.0),
         "open_disjuncts": _open_disjuncts().count(),

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from belief_journal.core import cards, kinds
+from belief_journal import index
+from belief_journal.core import kinds
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import end_of
 from belief_journal.core.stored import Head
-from belief_journal.journal import Journal, Progress
-from belief_journal.reconciliation import index
-from belief_journal.reconciliation.rows import rows_for
-from belief_journal.store import copies
+from belief_journal.index.rows import rows_for
+from belief_journal.journal import Journal
+from belief_journal.journal.reconciling import Progress
+from belief_journal.search import cards
+from belief_journal.store import copies, meta, review_queue
 from belief_journal.store.copies import Fault
-from belief_journal.store.journal import Raced, run_step
-from belief_journal.store.keys import Key
+from belief_journal.store.journal import Raced
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 
@@ -37,7 +38,7 @@ def repair(journal: Journal, progress: Progress | None = None) -> None:
 
 def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[str, list[str]]:
     store, found = journal._store, defaultdict(list)
-    lease = journal._await_lease()
+    lease = Lease.wait_for(store)
     try:
         indexed = index.follow(lease)
         for name, entry_id, steps in copies.strays(store):
@@ -52,11 +53,11 @@ def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[st
             faults = [*copies.unlinked(snapshot, after, count, heads), *_listing(snapshot, heads)]
             faults += _tables(lease, indexed, heads)
             mending = [step for _, _, steps in faults for step in steps] if mend else []
-            watched = "".join(head.id for head in heads)
+            watched = [head.id for head in heads]
             try:
                 # A write since the snapshot would explain a difference, so the page is read again.
                 if faults:
-                    store.write([], [("quiet", snapshot.state.position, watched), *mending])
+                    store.write([], [meta.unannotated(snapshot.state.position, watched), *mending])
             except Raced:
                 continue
             for name, entry_id, _ in faults:
@@ -89,10 +90,8 @@ def _listing(snapshot: Snapshot, heads: Sequence[Head]) -> Iterator[Fault]:
                 d.head.id: d.head for d in fold.disputes(folded) if end_of(d.overlap) > now
             }
     yield from copies.miscarded(snapshot, wanted)
-    listed = snapshot.store.command("ZMSCORE", Key.disputes, *disputes) if disputes else []
-    for head, score in zip(disputes.values(), listed, strict=True):
-        if score is None:
-            yield "unlisted disjuncts", head.id, [run_step("ZADD", Key.disputes, head.seq, head.id)]
+    for entry_id in review_queue.missing(snapshot.store, list(disputes)):
+        yield "unlisted disjuncts", entry_id, [review_queue.add(entry_id, disputes[entry_id].seq)]
 
 
 def _tables(lease: Lease, indexed: int, heads: Sequence[Head]) -> Iterator[Fault]:

@@ -8,10 +8,10 @@ from belief_journal import conf
 
 _BUILT_IN = {
     ("JUDGE", "local"): "belief_journal.providers.local.judge.LocalJudge",
-    ("JUDGE", "anthropic"): "belief_journal.providers.anthropic_judge.AnthropicJudge",
+    ("JUDGE", "anthropic"): "belief_journal.providers.llm.anthropic_judge.AnthropicJudge",
     ("RESOLVER", "local"): "belief_journal.providers.local.resolver.LocalResolver",
-    ("RESOLVER", "anthropic"): "belief_journal.providers.anthropic_resolver.AnthropicResolver",
-    ("EMBEDDER", "local"): "belief_journal.providers.local_embedder.LocalEmbedder",
+    ("RESOLVER", "anthropic"): "belief_journal.providers.llm.anthropic_resolver.AnthropicResolver",
+    ("EMBEDDER", "local"): "belief_journal.providers.local.embedder.LocalEmbedder",
 }
 
 

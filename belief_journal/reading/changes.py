@@ -5,10 +5,10 @@ from __future__ import annotations
 import msgspec
 
 from belief_journal.core import kinds
+from belief_journal.core.claim import Claim
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate
-from belief_journal.core.sheet import Claim
 from belief_journal.core.stored import OUTVOTED
 from belief_journal.core.view import View
 from belief_journal.reading.history import positions_at

@@ -10,10 +10,10 @@ from collections import OrderedDict
 from dataclasses import replace
 from typing import NamedTuple
 
+from belief_journal.core.claim import Claim
 from belief_journal.core.classes import FoldedClass
 from belief_journal.core.decay import Evidence
 from belief_journal.core.fold import Fold
-from belief_journal.core.sheet import Claim
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.view import View
 from belief_journal.store.snapshot import Snapshot, State

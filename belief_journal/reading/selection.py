@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from belief_journal import providers
-from belief_journal.core import cards
-from belief_journal.core.cards import Card
+from belief_journal.core.claim import Claim
 from belief_journal.core.decay import weight_of
 from belief_journal.core.fold import Fold, Status
-from belief_journal.core.ranking import Scored, rank, rarities
-from belief_journal.core.sheet import Claim
 from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.core.view import View
+from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.reading import similar
 from belief_journal.reading.memo import Memos
-from belief_journal.reading.request import Request
+from belief_journal.reading.request import Request, prefilter
+from belief_journal.search import cards
+from belief_journal.search.cards import Card
+from belief_journal.search.ranking import Scored, rank, rarities
 from belief_journal.search.terms import words
 from belief_journal.store import search
 from belief_journal.store.snapshot import Snapshot
@@ -112,7 +112,8 @@ class Selection:
             return {}
         try:
             count = max(_NEAREST, 4 * request.limit)
-            return similar.nearest(self.snapshot, request.query, count, request)
+            could_show = prefilter(request, self.snapshot.store.now())
+            return similar.nearest(self.snapshot, request.query, count, could_show)
         except JournalUnavailable:
             raise
         except Exception as error:

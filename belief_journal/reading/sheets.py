@@ -10,9 +10,10 @@ from typing import Any
 import msgspec
 from django.core import signing
 
+from belief_journal.core.claim import Claim
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, TagRule
-from belief_journal.core.sheet import Claim, Sheet
+from belief_journal.core.sheet import Sheet
 from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.core.view import View
 from belief_journal.exceptions import InvalidEntry, JournalError, JournalUnavailable

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 
 from belief_journal import conf
-from belief_journal.core import rules
-from belief_journal.core.decision import KEYED_BELIEF
+from belief_journal.core.decision import KEYED_BELIEF, Finding
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.core.fold import Fold
-from belief_journal.core.rules import Finding
 from belief_journal.core.spans import FOREVER, around, to_micros
+from belief_journal.reconciliation import rules
 from belief_journal.reconciliation.judging import Judging, Pair
 
 JUDGED = "judged"

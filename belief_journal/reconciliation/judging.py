@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from belief_journal.core.entries import Entry, Verdict
-from belief_journal.providers import convention_book
-from belief_journal.providers.anthropic_transport import ProviderUnavailable
+from belief_journal.providers.llm import convention_book
+from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable
 from belief_journal.providers.usage import metered
 from belief_journal.store import usage
 from belief_journal.store.lease import Lease

@@ -12,19 +12,19 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 
 from belief_journal import conf, providers
-from belief_journal.core import cards, kinds
-from belief_journal.core.cards import Card
+from belief_journal.core import kinds
 from belief_journal.core.decision import Outcome, decide, set_free
 from belief_journal.core.fold import Fold
 from belief_journal.core.stored import BLANK, RECONCILER, Body, Head, pack
+from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.reading import similar
 from belief_journal.reconciliation.findings import Findings, examine
 from belief_journal.reconciliation.judging import Judging, Pair
 from belief_journal.reconciliation.shortlist import Shortlister
-from belief_journal.store import retries, usage
-from belief_journal.store.journal import AlreadyWritten, Raced, Refused, Step, run_step
-from belief_journal.store.keys import Key
+from belief_journal.search import cards
+from belief_journal.search.cards import Card
+from belief_journal.store import meta, retries, usage
+from belief_journal.store.journal import AlreadyWritten, Raced, Refused, Step
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.draft import Draft
@@ -106,7 +106,7 @@ class Reconciler:
             draft = self._plan(snapshot, work)
             places = [cards.place_of(h[0]) for w in work if (h := snapshot.heads(w.entry_id))]
             frontier = max([snapshot.state.frontier, *places])
-            moved = run_step("HSET", Key.meta, "cursor", cursor, "frontier", frontier)
+            moved = meta.set_cursor(cursor, frontier)
             draft.steps += [self.lease.step, moved]
             try:
                 draft.commit(cursor=cursor)

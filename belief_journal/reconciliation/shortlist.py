@@ -7,14 +7,15 @@ from datetime import tzinfo
 from typing import Any
 
 from belief_journal import conf, providers
-from belief_journal.core import cards, rules
-from belief_journal.core.cards import Card
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
-from belief_journal.core.ranking import bm25, rarities
 from belief_journal.core.spans import around, intersect
 from belief_journal.core.stored import KEYED, Head, to_entry
-from belief_journal.reading import similar
+from belief_journal.embeddings import similar
+from belief_journal.reconciliation import rules
+from belief_journal.search import cards
+from belief_journal.search.cards import Card
+from belief_journal.search.ranking import bm25, rarities
 from belief_journal.search.terms import words
 from belief_journal.store.search import propose
 from belief_journal.store.snapshot import Snapshot

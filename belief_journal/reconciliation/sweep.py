@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import islice
 
+from belief_journal import index
 from belief_journal.models import IndexedJournal
-from belief_journal.reconciliation import index
-from belief_journal.store import shards
+from belief_journal.store import shards, sweeps
 from belief_journal.store.journal import Store
 from belief_journal.store.server import server
 from belief_journal.store.snapshot import Snapshot
@@ -19,27 +19,19 @@ def neglected() -> list[str]:
 
     The audit is what notices that Redis or the database was restored to an earlier state.
     """
-    current = server()
-    notes = f"{current.settings.KEY_PREFIX}:sweep"
-    second = current.second()
-    last_name, last_row = current.command("HMGET", notes, "agent", "row")
+    second = server().second()
+    last_name, last_row = sweeps.stopped_at()
     journals = IndexedJournal.objects.using(index.database())
-    names = list(islice(shards.agent_ids(after=(last_name or b"").decode()), _AUDITED_A_SWEEP))
-    rows = list(journals.filter(pk__gt=int(last_row or 0)).order_by("pk")[:_AUDITED_A_SWEEP])
+    names = list(islice(shards.agent_ids(after=last_name), _AUDITED_A_SWEEP))
+    rows = list(journals.filter(pk__gt=last_row).order_by("pk")[:_AUDITED_A_SWEEP])
 
     checkpoints = {name: IndexedJournal(agent_id=name) for name in names}
     checkpoints |= {row.agent_id: row for row in (*journals.filter(agent_id__in=names), *rows)}
     found = [*shards.due(second), *(name for name, row in checkpoints.items() if _is_off(row))]
     next_name = names[-1] if len(names) == _AUDITED_A_SWEEP else ""
     next_row = rows[-1].pk if len(rows) == _AUDITED_A_SWEEP else 0
-    current.command("HSET", notes, "agent", next_name, "row", next_row, "at", second)
+    sweeps.record(next_name, next_row, second)
     return list(dict.fromkeys(found))
-
-
-def last_swept() -> int | None:
-    """The epoch second of the last sweep."""
-    second = server().command("HGET", f"{server().settings.KEY_PREFIX}:sweep", "at")
-    return None if second is None else int(second)
 
 
 def _is_off(checkpoint: IndexedJournal) -> bool:

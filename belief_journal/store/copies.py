@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.core.spans import FOREVER
 from belief_journal.core.stored import Head
+from belief_journal.search import cards
 from belief_journal.store.journal import Step, Store, link_mark, run_step
 from belief_journal.store.keys import Key
 from belief_journal.store.snapshot import Snapshot

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,9 +10,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from belief_journal import signals
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.core.stored import Body, Head
 from belief_journal.exceptions import JournalUnavailable
+from belief_journal.search import cards
 from belief_journal.store.keys import Key, journal_keys
 from belief_journal.store.server import Script, Server, server
 
@@ -30,7 +32,7 @@ KEPT = b"k"
 Step = tuple[Any, ...]
 """A check or an index change that is made with a write. See write.lua."""
 
-_encode = msgspec.msgpack.Encoder().encode
+encode = msgspec.msgpack.Encoder().encode
 _replace = msgspec.structs.replace
 
 
@@ -51,6 +53,13 @@ class Item(NamedTuple):
         if self.timing == NOW or (self.timing == AT_THE_LATEST_NOW and start > default):
             start = default
         return _replace(head, seq=seq, recorded=recorded, start=start)
+
+    def digest(self, agent_id: str) -> str:
+        """The same for items that say the same thing in one journal, whatever their ids."""
+        head, body, timing = self
+        start = None if timing == NOW else head.start
+        content = encode([agent_id, body, head.stated, timing, start, head.end])
+        return hashlib.blake2b(content, digest_size=16).hexdigest()
 
 
 class Refused(Exception):
@@ -77,7 +86,7 @@ def run_step(command: str, key: Key, *arguments: Any) -> Step:
     return ("run", command, key.value, *arguments)
 
 
-def expect_step(key: Key, field: str, value: int) -> Step:
+def expect_step(key: Key, field: str, value: int | bytes) -> Step:
     """A hash field must have this value. A missing one counts as 0."""
     return ("expect", key.value, field, value)
 
@@ -156,5 +165,5 @@ def _arguments(item: Item) -> tuple[Any, ...]:
         terms = cards.sortable(head.end) + (cards.terms_of(head, body) if body else b"")
     elif head.target:
         under = link_mark(head) + "".join(head.under)
-    blank = _encode(_replace(head, seq=0, recorded=0, start=0))
-    return head.id, blank, timing, b"" if body is None else _encode(body), terms, under
+    blank = encode(_replace(head, seq=0, recorded=0, start=0))
+    return head.id, blank, timing, b"" if body is None else encode(body), terms, under

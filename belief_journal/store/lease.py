@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import secrets
+import time
 from dataclasses import dataclass
 
 from belief_journal import signals
+from belief_journal.exceptions import JournalUnavailable
 from belief_journal.store.journal import LeaseLost, Step, Store
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
@@ -27,6 +29,18 @@ class Lease:
         length = round(store.server.settings.LEASE_SECONDS * 1_000_000)
         granted = store.run(_ACQUIRE, length, token or "", secrets.token_bytes(16))
         return cls(store, int(granted[0]), granted[1]) if granted else None
+
+    @classmethod
+    def wait_for(cls, store: Store) -> Lease:
+        """Acquires the lease once its holder lets go of it."""
+        deadline = time.monotonic() + 2 * store.server.settings.LEASE_SECONDS
+        while (lease := cls.acquire(store)) is None:
+            if time.monotonic() > deadline:
+                raise JournalUnavailable(
+                    "A worker has held this journal for two leases. Try later."
+                )
+            time.sleep(0.01)
+        return lease
 
     @property
     def step(self) -> Step:

@@ -28,6 +28,10 @@ def count(store: Store) -> int:
     return int(store.command("ZCARD", Key.retries))
 
 
+def ids(store: Store) -> list[str]:
+    return [entry_id.decode() for entry_id in store.command("ZRANGE", Key.retries, 0, -1)]
+
+
 def later(store: Store, entry_id: str, tries: int, second: int) -> Step:
     """After a failed try: each wait is twice the last, and the tries are capped."""
     wait = min(_FIRST_DELAY * 2**tries, _LONGEST_DELAY)
@@ -51,10 +55,10 @@ def make_due(store: Store) -> None:
 
 
 def _scores(store: Store, low: object, high: object, limit: int, remainder: bool) -> dict[str, int]:
-    ids = store.command("ZRANGEBYSCORE", Key.retries, low, high, "LIMIT", 0, limit)
-    scores = store.command("ZMSCORE", Key.retries, *ids) if ids else []
+    found = store.command("ZRANGEBYSCORE", Key.retries, low, high, "LIMIT", 0, limit)
+    scores = store.command("ZMSCORE", Key.retries, *found) if found else []
     return {
         entry_id.decode(): divmod(int(float(score)), 100)[remainder]
-        for entry_id, score in zip(ids, scores, strict=True)
+        for entry_id, score in zip(found, scores, strict=True)
         if score is not None
     }

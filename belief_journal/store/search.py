@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from belief_journal.core import cards
-from belief_journal.core.cards import Card
 from belief_journal.core.spans import DAWN, FOREVER
-from belief_journal.store.journal import Store
+from belief_journal.search import cards
+from belief_journal.search.cards import Card
+from belief_journal.store.journal import Step, Store
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
 from belief_journal.store.snapshot import Snapshot
@@ -100,3 +100,13 @@ def scheduled(store: Store, after: int, until: int) -> list[str]:
     low, high = (b"~" + cards.sortable(instant + 1) for instant in (after, until))
     found = store.command("ZRANGEBYLEX", Key.links, b"[" + low, b"(" + high)
     return [member[len(low) :].decode() for member in found]
+
+
+def cards_at(store: Store, places: Sequence[bytes]) -> list[Card]:
+    """Those that are stored. An erased claim has none."""
+    return [card for card in store.command("HMGET", Key.cards, *places) if card]
+
+
+def end_card(entry_id: str, state: int, end: int | None) -> Step:
+    """Gives a card its state and end. With None, it ends at the instant of the write."""
+    return "card", entry_id, bytes((state,)), b"" if end is None else cards.sortable(end)

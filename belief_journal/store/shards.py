@@ -35,9 +35,16 @@ def due(by: int) -> list[str]:
     return [name.decode() for page in pages for name in page]
 
 
-def count(key: Key, low: object, high: object) -> int:
-    """How many journals all shards list under a key, between two scores."""
-    return int(sum(_each_shard("ZCOUNT", key, low, high)))
+def count() -> int:
+    return sum(_each_shard("ZCOUNT", Key.agents, "-inf", "+inf"))
+
+
+def count_due(by: int) -> int:
+    return sum(_each_shard("ZCOUNT", Key.due, "-inf", by))
+
+
+def count_due_after(second: int) -> int:
+    return sum(_each_shard("ZCOUNT", Key.due, f"({second}", "+inf"))
 
 
 def _each_shard(command: str, key: Key, *arguments: object) -> list[Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -31,8 +30,6 @@ _ROW_HEAD = 26
 _decode_head = msgspec.msgpack.Decoder(Head).decode
 _decode_body = msgspec.msgpack.Decoder(Body).decode
 _DAMAGE = (msgspec.DecodeError, UnicodeDecodeError)
-
-is_entry_id = re.compile(r"[0-9a-f]{20}").fullmatch
 
 
 class State(NamedTuple):

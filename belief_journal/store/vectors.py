@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from belief_journal.core.cards import PLACE
+from belief_journal.search.cards import PLACE
 from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script

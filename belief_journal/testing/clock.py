@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import datetime, timedelta
 
 from belief_journal.core.spans import to_datetime
-from belief_journal.instants import Instant, read_instant
+from belief_journal.inputs.instants import Instant, read_instant
 from belief_journal.store.server import Server, server
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.test import override_settings
 
+from belief_journal.store import maintenance
 from belief_journal.store.server import server
 
 
@@ -23,9 +24,8 @@ def isolated(**overrides: Any) -> Iterator[None]:
     safe = {"AUTO_RECONCILE": False, "JUDGE": "local", "RESOLVER": "local", "EMBEDDER": None}
     config = getattr(settings, "BELIEF_JOURNAL", {}) | safe | overrides | {"KEY_PREFIX": prefix}
     with override_settings(BELIEF_JOURNAL=config):
-        client = server().client
+        current = server()
         try:
             yield
         finally:
-            for key in list(client.scan_iter(f"{prefix}:*", count=1000)):
-                client.unlink(key)
+            maintenance.delete_every_key(current)

@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+from belief_journal.core.claim import Claim
 from belief_journal.core.entries import CLAIM_TYPES, Entry
-from belief_journal.core.sheet import Claim
 from belief_journal.journal import Journal
 
 _MOST_QUESTIONS = 20

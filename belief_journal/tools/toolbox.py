@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 from django.db import Error as DatabaseError
 
-from belief_journal.door import twin
 from belief_journal.exceptions import InvalidEntry, JournalError
+from belief_journal.inputs import fields
 from belief_journal.journal import Journal
+from belief_journal.journal.base import twin
 from belief_journal.tools.definitions import TOOLS, Call, Tool
-from belief_journal.writing import fields
 
 if TYPE_CHECKING:
     from anthropic.types import ToolParam, ToolResultBlockParam

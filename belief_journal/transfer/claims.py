@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -12,7 +11,7 @@ import msgspec
 
 from belief_journal.core.entries import CLAIM_TYPES
 from belief_journal.language.text import normalize
-from belief_journal.store.journal import NOW, AlreadyWritten, Item, Store
+from belief_journal.store.journal import AlreadyWritten, Item, Store
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.transfer.loading import ROWS_A_WRITE, Done, Job, Row
 from belief_journal.writing.claims import claim_item, new_ids
@@ -53,17 +52,14 @@ class ClaimLoader:
 
     def _identified(self, agent_id: str, item: Item) -> Item:
         """A row that repeats an earlier one is a claim of its own: Oslo, Lima, Oslo again."""
-        head, body, timing = item
-        start = None if timing == NOW else head.start
-        content = msgspec.msgpack.encode([agent_id, body, head.stated, timing, start, head.end])
-        digest = hashlib.blake2b(content, digest_size=16).hexdigest()
+        digest = item.digest(agent_id)
         [(times,)] = self.job.scratch.execute(
             "INSERT INTO said VALUES (?, 1) "
             "ON CONFLICT (digest) DO UPDATE SET times = times + 1 RETURNING times",
             (digest,),
         )
         entry_id = next(new_ids((agent_id, "", "import"), f"{digest}:{times}"))
-        return item._replace(head=msgspec.structs.replace(head, id=entry_id))
+        return item._replace(head=msgspec.structs.replace(item.head, id=entry_id))
 
 
 def _add_missing(store: Store, items: Sequence[Item]) -> int:

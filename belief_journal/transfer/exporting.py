@@ -10,11 +10,11 @@ from belief_journal.core import kinds
 from belief_journal.core.stored import KEYED, Body, Head
 from belief_journal.exceptions import InvalidEntry, JournalError
 from belief_journal.journal import Journal
+from belief_journal.store import retries, turns
 from belief_journal.store.journal import Store
-from belief_journal.store.keys import Key
 from belief_journal.store.snapshot import Snapshot, State
+from belief_journal.store.versions import live_versions
 from belief_journal.transfer.lines import FORMAT, VERSION, Footer, Header, to_line
-from belief_journal.writing.keyed import live_versions
 
 _PAGE = 1000
 
@@ -72,18 +72,14 @@ def _encode(line: msgspec.Struct) -> bytes:
 
 def _starting_point(store: Store) -> tuple[State, dict[str, Body | None], list[str]]:
     """The position, and what waits there: a worker deletes a turn's text once it is resolved."""
-
-    def members(key: Key) -> set[str]:
-        return {entry_id.decode() for entry_id in store.command("ZRANGE", key, 0, -1)}
-
     while True:
-        retries, turns = members(Key.retries), members(Key.turns)
+        unjudged, before = set(retries.ids(store)), set(turns.ids(store))
         snapshot = Snapshot(store)
-        state, at_position = snapshot.state, members(Key.turns)
+        state, at_position = snapshot.state, set(turns.ids(store))
         snapshot.load_bodies(at_position)
-        if turns | at_position <= members(Key.turns):
+        if before | at_position <= set(turns.ids(store)):
             bodies = {entry_id: snapshot.body(entry_id) for entry_id in at_position}
-            return state, bodies, sorted(retries | members(Key.retries))
+            return state, bodies, sorted(unjudged.union(retries.ids(store)))
 
 
 def _log(store: Store, after: int, through: int) -> Iterator[tuple[Snapshot, Sequence[Head]]]:

@@ -17,9 +17,9 @@ from belief_journal.core.spans import FOREVER, to_datetime, to_end
 from belief_journal.core.stored import BLANK, KEYED, Body, Head, pack, unpack
 from belief_journal.core.turns import Reference, ResolutionStatus
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.instants import optional_instant, read_instant
+from belief_journal.inputs import fields
+from belief_journal.inputs.instants import optional_instant, read_instant
 from belief_journal.store.journal import KEPT, Item
-from belief_journal.writing import fields
 
 FORMAT = "belief-journal"
 VERSION = 1

@@ -10,20 +10,18 @@ from typing import Any
 
 import msgspec
 
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.exceptions import InvalidEntry, JournalUnavailable
 from belief_journal.journal import Journal
-from belief_journal.store import retries
-from belief_journal.store.journal import AlreadyWritten, Item, Refused, Step, expect_step, run_step
-from belief_journal.store.keys import Key
+from belief_journal.search import cards
+from belief_journal.store import meta, retries, turns, versions
+from belief_journal.store.journal import AlreadyWritten, Item, Refused, Step
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.transfer.lines import VERSION, Footer, Header, Line, read_as, to_item
 from belief_journal.transfer.loading import ROWS_A_WRITE, Done, Job, Row
 from belief_journal.writing.draft import Draft
 
-_UNDER_WAY = "restoring"
-"""A field of the journal's meta: the digest of the file, until all of it is in."""
 _EDGES = (kinds.MERGE, kinds.SUPERSEDE, kinds.DISJOIN)
 _MOST_AHEAD = 3600 * 1_000_000
 
@@ -91,7 +89,7 @@ class Restorer:
         if done == position:
             return
         # Without the lease, a worker would judge claims whose recorded outcomes are yet to come.
-        lease = self.journal._await_lease()
+        lease = Lease.wait_for(self.store)
         try:
             while chunk := list(islice(remaining, ROWS_A_WRITE)):
                 lease.renew()
@@ -128,7 +126,7 @@ class Restorer:
             return 0
         own = self._seen.execute("SELECT id FROM seen WHERE seq = ?", (count,)).fetchall()
         same = own == [(head.id,) for head in snapshot.log(count - 1, 1)]
-        under_way = self.store.command("HGET", Key.meta, _UNDER_WAY) == self._digest.digest()
+        under_way = meta.restoring(self.store) == self._digest.digest()
         advice = "Restore it under another id, with --agent."
         if not same or (count < self.header.position and not under_way):
             raise InvalidEntry("agent_id", f"the journal {name} is not empty. {advice}")
@@ -144,20 +142,13 @@ class Restorer:
         )
         draft = Draft(snapshot)
         draft.restoring, draft.erased_through = True, self.header.erased_through
-        draft.steps += [lease.step, expect_step(Key.meta, "seq", first.seq - 1)]
+        draft.steps += [lease.step, meta.expect_position(first.seq - 1)]
         for head, body, timing in items:
             roots = draft.heads(head.target)[0].under if head.target else ()
             draft.add(Item(msgspec.structs.replace(head, roots=roots), body, timing))
         # Until the end, the cursor says that there is nothing to reconcile.
-        meta = (
-            "floor",
-            draft.erased_through,
-            "cursor",
-            last.seq,
-            _UNDER_WAY,
-            self._digest.digest(),
-        )
-        draft.steps.append(run_step("HSET", Key.meta, *meta))
+        digest = self._digest.digest()
+        draft.steps.append(meta.continue_restoring(digest, draft.erased_through, last.seq))
         if last.seq == self.header.position:
             draft.steps += self._last_steps()
         with suppress(AlreadyWritten):  # Its reply was lost, and it was sent again.
@@ -167,11 +158,11 @@ class Restorer:
         """What the log does not carry."""
         assert self.footer is not None
         cursor = self.header.reconciled_through
-        yield run_step("HSET", Key.meta, "cursor", cursor, "frontier", self._frontier)
-        yield run_step("HDEL", Key.meta, _UNDER_WAY)
+        yield meta.set_cursor(cursor, self._frontier)
+        yield meta.finish_restoring()
         for key, version in self.footer.key_versions.items():
-            yield run_step("HSET", Key.versions, key, version)
+            yield versions.put(key, version)
         for entry_id, recorded in self._turns.items():
-            yield run_step("ZADD", Key.turns, recorded, entry_id)
+            yield turns.add(entry_id, recorded)
         for entry_id in self.header.awaiting_judge:
             yield retries.at(entry_id, 0, 0)

@@ -11,10 +11,10 @@ import msgspec
 
 from belief_journal.capture.messages import read_messages
 from belief_journal.exceptions import InvalidEntry, NeverRecordError
+from belief_journal.inputs import fields
 from belief_journal.journal import Journal
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.transfer.loading import Done, Job, Row
-from belief_journal.writing import fields
 
 TIME_FIELDS = ("captured_at", "timestamp", "created_at")
 
@@ -36,7 +36,8 @@ class TranscriptLoader:
         about = self._conversation(Row("", values))
         for index, message in enumerate(_messages(values)):
             try:
-                read_messages(Journal(about.agent_id), [message], about.name, about.timezone)
+                agent_id = Journal(about.agent_id).agent_id
+                read_messages(agent_id, (), [message], about.name, about.timezone)
                 if message["id"] is not None:
                     self._note_id(repr((about.agent_id, about.name, message["id"])))
             except (InvalidEntry, NeverRecordError) as error:

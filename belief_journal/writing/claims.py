@@ -14,9 +14,9 @@ from belief_journal.core.entries import normalize_claim_type
 from belief_journal.core.spans import FOREVER
 from belief_journal.core.stored import CALLER, Body, Head
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.instants import Instant, read_instant
+from belief_journal.inputs import fields
+from belief_journal.inputs.instants import Instant, read_instant
 from belief_journal.store.journal import AT_THE_LATEST_NOW, GIVEN, NOW, Item
-from belief_journal.writing import fields
 
 
 class Source(TypedDict, total=False):

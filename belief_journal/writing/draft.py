@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from belief_journal import signals
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import FOREVER, around, end_of, intersect, subtract
-from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Body, Head, unpack
-from belief_journal.store.journal import GIVEN, NOW, Item, Step, expect_step, run_step
-from belief_journal.store.keys import Key
+from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Body, Head, pack, unpack
+from belief_journal.search import cards
+from belief_journal.store import meta, review_queue, search, versions
+from belief_journal.store.journal import GIVEN, NOW, Item, Step
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.claims import new_ids
 
@@ -91,16 +92,9 @@ class Draft:
         The reconciler gives its `cursor`, which then passes these entries if none needs it.
         """
         derived = [*self._index_steps(), *self._version_steps()]
-        state = self.snapshot.state
-        guards = [
-            expect_step(Key.meta, "floor", state.floor),
-            ("quiet", state.position, "".join(self._consulted)),
-        ]
-        if state.position:
-            guards.append(expect_step(Key.meta, "epoch", state.epoch))
-        steps = [*guards, *derived, *self.steps]
+        steps = [*meta.unchanged(self.snapshot.state, self._consulted), *derived, *self.steps]
         if cursor is not None and all(head.kind != kinds.REQUEUE for head, *_ in self.items):
-            steps.append(("caught up", cursor))
+            steps.append(meta.caught_up(cursor))
         heads = self.snapshot.store.write(self.items, steps, when_full=when_full)
         if not self.restoring:
             self._announce(heads)
@@ -133,17 +127,17 @@ class Draft:
                     is_open[dispute.head.id] = dispute.head.seq
             revived += self._revived(before, folded.id)
         for dispute_id in was_open - is_open.keys():
-            yield run_step("ZREM", Key.disputes, dispute_id)
+            yield review_queue.remove(dispute_id)
         for dispute_id in is_open.keys() - was_open:
-            yield run_step("ZADD", Key.disputes, is_open[dispute_id], dispute_id)
+            yield review_queue.add(dispute_id, is_open[dispute_id])
         for head in sorted(revived, key=lambda head: head.seq):
             self.annotate(kinds.REQUEUE, head, rule="holds-again")
 
     def _card_step(self, entry_id: str, end: int, state: int) -> Step:
         # An end that is this write's own instant is known only to the store.
         just_now = self.now <= end <= self.now + len(self.items)
-        shown = bytes((state if just_now or end < self.now else cards.LIVE,))
-        return "card", entry_id, shown, b"" if just_now else cards.sortable(end)
+        shown = state if just_now or end < self.now else cards.LIVE
+        return search.end_card(entry_id, shown, None if just_now else end)
 
     def _revived(self, before: Fold, class_id: str) -> list[Head]:
         """A class that holds at a time when it did not has to meet the claims of that time."""
@@ -169,7 +163,7 @@ class Draft:
                     if self.heads(claim_id)[0].origin == KEYED and (body := self.body(claim_id)):
                         keys.add(unpack(body.detail)["key"])
         for key in keys:
-            yield run_step("HINCRBY", Key.versions, key, 1)
+            yield versions.increment(key)
 
     def _announce(self, heads: Sequence[Head]) -> None:
         sent: dict[str, Any] = {"sender": signals.SENDER, "agent_id": self.snapshot.store.agent_id}
@@ -191,3 +185,22 @@ class Draft:
 def amend(item: Item, **changes: Any) -> Item:
     """The item with some fields of its body changed."""
     return item._replace(body=msgspec.structs.replace(item.body or BLANK, **changes))
+
+
+def link_effects(draft: Draft) -> None:
+    """Makes a draft's first entry stand for the rest, so that undoing it undoes them too."""
+    first, *rest = draft.items
+    if rest:
+        detail = unpack(first.body.detail if first.body else b"")
+        draft.items[0] = amend(first, detail=pack(detail | {"effects": [i.head.id for i in rest]}))
+
+
+def inherit(draft: Draft, old: Head, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A replacement's fields, with the old claim's where the caller gave none."""
+    body = draft.body(old.id) or BLANK
+    # How the old words were resolved says nothing of the new ones.
+    tags = [tag for tag in body.tags if not tag.startswith("res:")]
+    kept = {"subjects": body.subjects, "claim_type": body.claim_type, "topic": body.topic}
+    return {**given} | {
+        name: value for name, value in (kept | {"tags": tags}).items() if given.get(name) is None
+    }

@@ -8,22 +8,13 @@ from typing import Any
 import msgspec
 
 from belief_journal.core.stored import KEYED, pack
-from belief_journal.store.journal import Item, Store, expect_step
-from belief_journal.store.keys import Key
-from belief_journal.writing import fields
+from belief_journal.inputs import fields
+from belief_journal.store import versions
+from belief_journal.store.journal import Item
 from belief_journal.writing.claims import claim_item
 from belief_journal.writing.draft import Draft
 
 _LONGEST_SHOWN = 2_000
-
-
-def live_version(store: Store, key: str) -> int:
-    """How many times a key has changed. 0 if it was never written."""
-    return int(store.command("HGET", Key.versions, key) or 0)
-
-
-def live_versions(store: Store) -> dict[str, int]:
-    return {key.decode(): int(n) for key, n in store.command("HGETALL", Key.versions).items()}
 
 
 def keyed_item(
@@ -46,7 +37,7 @@ def keyed_item(
     statement = f"{subject}'s {key}: {shown}" if subject else f"{key}: {shown}"
     claim = {**given, "statement": statement, "subjects": [subject] if subject else []}
     detail = pack({**belief, "value": msgspec.Raw(encoded), "version": version + 1})
-    draft.steps.append(expect_step(Key.versions, key, version))
+    draft.steps.append(versions.expect(key, version))
     return claim_item(
         next(draft.ids), claim, now=draft.now, own_tags=own_tags, origin=KEYED, detail=detail
     )

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from belief_journal import Journal, providers
+from belief_journal.embeddings import similar
 from belief_journal.providers.local.judge import LocalJudge
-from belief_journal.reading import similar
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.testing import isolated

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from django.conf import settings
 from django.test import override_settings
 
-from belief_journal import Journal, waking
+from belief_journal import Journal, dispatch
 from belief_journal.store.snapshot import Snapshot
 from benchmarks.speed.doors import claims
 from benchmarks.speed.ours import fill
@@ -38,7 +38,7 @@ def measure(site: Site) -> Iterator[tuple[str, str]]:
                 yield f"append to reconciled, idle, {label}", _latency(f"idle-{count}", 200)
                 rate = _AGENTS * _EACH / milliseconds(lambda j=journals: _drain(j)) * 1000
                 yield f"throughput over {_AGENTS} journals, {label}", f"{rate:,.0f} claims a second"
-                waking.wake(agent_id=busy.agent_id)
+                dispatch.wake(agent_id=busy.agent_id)
                 beside = _latency(f"beside-{count}", 100, while_behind=busy)
                 yield f"append to reconciled, beside a backlog of 20,000, {label}", beside
                 _drain([busy])
@@ -52,7 +52,7 @@ def _await(journal: Journal, pause: float = 0.001) -> None:
 
 def _drain(journals: list[Journal]) -> None:
     for journal in journals:
-        waking.wake(agent_id=journal.agent_id)
+        dispatch.wake(agent_id=journal.agent_id)
     for journal in journals:
         _await(journal, pause=0.05)
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from belief_journal import InvalidEntry, Journal, TurnContext, WindowTurn
 from belief_journal.capture import generate_candidates
 from belief_journal.exceptions import IdempotencyConflict
+from belief_journal.index import writer
 from belief_journal.models import ResolutionRecord
-from belief_journal.reconciliation import index
 from tests.capture.setting import DANA, PASSWORD, context
 from tests.reading import believed, index_rows
 
@@ -134,7 +134,7 @@ def test_switched_off_it_stores_plain_sentences(journal, configure, defer):
 def test_resolution_records_follow_and_are_rebuilt(journal, monkeypatch):
     journal.capture(ATLAS, turn_id="t-41", context=context(*["Ok."] * 9, DANA))
     with monkeypatch.context() as broken, pytest.raises(DatabaseError):
-        broken.setattr(index, "_make_equal", lambda *_: (_ for _ in ()).throw(DatabaseError))
+        broken.setattr(writer, "_make_equal", lambda *_: (_ for _ in ()).throw(DatabaseError))
         journal.reconcile()
     assert len(believed(journal)) == 1
     journal.reconcile()

@@ -8,9 +8,9 @@ from functools import partial
 
 from django.db import connection, transaction
 
-from belief_journal import Journal, waking
+from belief_journal import Journal, dispatch
+from belief_journal.index.rows import KEYS
 from belief_journal.models import IndexedJournal
-from belief_journal.reconciliation.rows import KEYS
 from belief_journal.store.keys import Key
 
 STEPS = ("before-journal", "after-journal", "before-sql", "inside-sql", "after-sql")
@@ -35,7 +35,7 @@ def trap(rig, *, step, name):
         if name == "SIGSTOP":
             time.sleep(rig.lease * 1.5)
             for agent_id in rig.agent_ids():
-                waking.wake(agent_id=agent_id)
+                dispatch.wake(agent_id=agent_id)
             time.sleep(0.3)
             os.kill(int(note.name.removeprefix("sprung-")), signal.SIGCONT)
     return bool(sprung)
@@ -43,7 +43,7 @@ def trap(rig, *, step, name):
 
 def deliver_twice(rig):
     for agent_id in rig.agent_ids() * 2:
-        waking.wake(agent_id=agent_id)
+        dispatch.wake(agent_id=agent_id)
     return True
 
 

@@ -5,11 +5,11 @@ import signal
 from contextlib import contextmanager
 from pathlib import Path
 
-from belief_journal.reconciliation import index
+from belief_journal.index import writer
 from belief_journal.store.journal import Store
 
 FOLDER = Path(os.environ["DEMO_DATA"])
-_write, _fenced = Store.write, index._fenced
+_write, _fenced = Store.write, writer._fenced
 
 
 def reach(step):
@@ -37,4 +37,4 @@ def fenced(*args):
     reach("after-sql")
 
 
-Store.write, index._fenced = write, fenced
+Store.write, writer._fenced = write, fenced

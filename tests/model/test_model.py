@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from belief_journal.core import cards, classes, fold
+from belief_journal.core import classes, fold
+from belief_journal.search import cards
 from tests.model.machine import JournalMachine
 
 LONG = int(os.environ.get("MODEL_RUNS", 0))

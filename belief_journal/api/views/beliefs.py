@@ -11,7 +11,7 @@ from belief_journal.api.base import JournalView
 from belief_journal.api.errors import Refusal
 from belief_journal.api.operation import Operation
 from belief_journal.beliefs import Belief, Record, Written
-from belief_journal.erasure import ErasureReceipt
+from belief_journal.erasure.receipts import ErasureReceipt
 
 
 class NewValue(shapes.Source, kw_only=True):

@@ -11,7 +11,7 @@ from belief_journal.api.base import JournalView
 from belief_journal.api.operation import Operation
 from belief_journal.core.entries import Entry
 from belief_journal.core.explanation import Explanation
-from belief_journal.erasure import ErasureReceipt
+from belief_journal.erasure.receipts import ErasureReceipt
 
 
 class Browsing(paging.Paged, kw_only=True):

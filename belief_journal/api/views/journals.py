@@ -9,13 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from msgspec import Meta, Struct
 
+from belief_journal import installation
 from belief_journal.api import addresses, paging, shapes
 from belief_journal.api.base import JournalView
 from belief_journal.api.errors import Refusal
 from belief_journal.api.operation import Operation
-from belief_journal.erasure import ErasureReceipt
-from belief_journal.store import shards
-from belief_journal.store.server import server
+from belief_journal.erasure.receipts import ErasureReceipt
 
 
 class Listing(shapes.Fields, kw_only=True):
@@ -40,7 +39,7 @@ class Journals(JournalView):
         """The journals that the key is for, in order of agent id."""
         bound = self.grant.agent if self.grant else "*"
         shorter, longer = sorted((prefix, bound.removesuffix("*")), key=len)
-        ids = shards.agent_ids(longer, after) if longer.startswith(shorter) else ()
+        ids = installation.agent_ids(longer, after) if longer.startswith(shorter) else ()
         # A key for one agent can match only the first id under its prefix.
         first = islice(ids, limit + 1 if bound.endswith("*") else 1)
         found = [Agent(i) for i in first if not self.grant or self.grant.covers(i)]
@@ -65,7 +64,7 @@ class Health(JournalView):
     @Operation("health", (), Healthy)
     def get(self) -> Healthy:
         """200 if Redis answers, and otherwise 503. Any key may ask."""
-        server().command("PING")
+        installation.ping()
         return Healthy("ok")
 
 

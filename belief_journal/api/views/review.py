@@ -10,8 +10,9 @@ from belief_journal.api import paging, shapes
 from belief_journal.api.base import JournalView
 from belief_journal.api.operation import Operation
 from belief_journal.core.entries import Entry
-from belief_journal.reconciliation.review import OUTCOMES, Disjunct
-from belief_journal.writing import fields
+from belief_journal.inputs import fields
+from belief_journal.journal.review import OUTCOMES
+from belief_journal.reconciliation.review import Disjunct
 
 
 class Settlement(shapes.Write, kw_only=True):

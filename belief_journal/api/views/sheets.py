@@ -11,9 +11,10 @@ from belief_journal.api import paging, shapes
 from belief_journal.api.base import JournalView
 from belief_journal.api.operation import Operation
 from belief_journal.core import sheet
+from belief_journal.core.claim import Claim
 from belief_journal.core.fold import PREFERENCES
+from belief_journal.inputs import fields
 from belief_journal.reading.changes import Change
-from belief_journal.writing import fields
 
 MAX_WAIT = 60
 _IN_PYTHON = {"q": "query", "subject": "subjects", "claim_type": "claim_types", "tag": "tags"}
@@ -49,7 +50,7 @@ class Period(paging.Paged, kw_only=True):
 class Sheet(Struct, omit_defaults=True):
     """What is believed."""
 
-    claims: Sequence[sheet.Claim]
+    claims: Sequence[Claim]
     warnings: Sequence[str]
     metadata: dict[str, Any]
     receipt: str

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from belief_journal import providers
+from belief_journal.embeddings import similar
 from belief_journal.management.base import EachJournalCommand
-from belief_journal.reading import similar
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot
 

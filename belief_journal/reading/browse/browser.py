@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from typing import TypeVar
 
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Dispute, Fold, Status
 from belief_journal.core.spans import FOREVER, end_of
-from belief_journal.core.stored import Head, to_entry
+from belief_journal.core.stored import Head, is_entry_id, to_entry
 from belief_journal.core.view import View
 from belief_journal.reading.request import preference
+from belief_journal.store.batch import together
 from belief_journal.store.journal import Store
-from belief_journal.store.snapshot import Snapshot, is_entry_id
+from belief_journal.store.snapshot import Snapshot
+
+T = TypeVar("T")
 
 BOOKKEEPING = frozenset({kinds.RECONCILED, kinds.REQUEUE, kinds.TURN})
 """Kinds that record the app's own progress, and change no belief."""
@@ -26,6 +30,10 @@ class Browser:
         self.snapshot = Snapshot(store)
         self.fold = Fold(self.snapshot, FOREVER if known_at is None else known_at)
         self._as_of = known_at if as_of is None else as_of
+
+    @classmethod
+    def of(cls, agent_id: str, as_of: int | None = None, known_at: int | None = None) -> Browser:
+        return cls(Store(agent_id), as_of, known_at)
 
     @cached_property
     def view(self) -> View:
@@ -90,3 +98,12 @@ class Browser:
         """Rises when anything happens to a claim or to a restatement of it."""
         heads = (h for node in self.fold.family(claim.id) for h in self.annotations(node.head))
         return max((head.seq for head in heads), default=0)
+
+
+def browse_together(reads: Sequence[tuple[str, Callable[[Browser], T]]]) -> list[T]:
+    """Gives each read a browser of its journal. They share their round trips, as in `together`."""
+
+    def browse(read: Callable[[Browser], T], store: Store) -> T:
+        return read(Browser(store))
+
+    return together([(agent_id, partial(browse, read)) for agent_id, read in reads])

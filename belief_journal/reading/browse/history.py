@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.stored import BLANK, Head
 from belief_journal.language.text import normalize
 from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
 from belief_journal.reading.history import positions_at
+from belief_journal.search import cards
 from belief_journal.store.search import propose
 from belief_journal.store.snapshot import Snapshot
 

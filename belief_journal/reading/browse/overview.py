@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from belief_journal.core import cards
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.turns import TAG_PREFIX, ResolutionStatus
 from belief_journal.core.view import EVIDENCE_GAP
-from belief_journal.store.journal import Store
-from belief_journal.store.keys import Key
+from belief_journal.reading.browse.browser import Browser
+from belief_journal.search import cards
+from belief_journal.store import retries, review_queue, usage
 from belief_journal.store.search import Pull, propose
 from belief_journal.store.snapshot import Snapshot, State
 
@@ -33,18 +33,24 @@ class Overview(NamedTuple):
         return self.state.position - max(self.state.cursor, self.state.floor)
 
 
-def overview(store: Store) -> Overview:
+def overview(browser: Browser) -> Overview:
     """Two round trips."""
-    snapshot = Snapshot(store)
+    snapshot = browser.snapshot
     pull = _latest(snapshot, [cards.tag_term(EVIDENCE_GAP)], _MOST_QUESTIONS)
-    disjunct_ids = [i.decode() for i in store.command("ZRANGE", Key.disputes, 0, -1)]
+    disjunct_ids = review_queue.ids(snapshot.store)
     return Overview(snapshot.state, pull.total, disjunct_ids, _unclosed(pull))
 
 
-def unresolved_ids(store: Store) -> list[str]:
+def unresolved_ids(browser: Browser) -> list[str]:
     """The latest claims whose worst reference is past asking about. A few have a question too."""
     term = cards.tag_term(TAG_PREFIX + ResolutionStatus.indeterminate)
-    return _unclosed(_latest(Snapshot(store), [term], _MOST_UNRESOLVED))[::-1]
+    return _unclosed(_latest(browser.snapshot, [term], _MOST_UNRESOLVED))[::-1]
+
+
+def provider_use(browser: Browser) -> tuple[int, int]:
+    """How many claims wait for the judge, and the tokens that the journal has spent today."""
+    store = browser.snapshot.store
+    return retries.count(store), usage.tokens_today(store)[0]
 
 
 def _unclosed(pull: Pull) -> list[str]:

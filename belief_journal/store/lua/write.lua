@@ -138,7 +138,7 @@ for _, i in ipairs(steps) do
   elseif name == 'caught up' then
     -- Nothing else has arrived, so the reconciler need not come back for its own entries.
     if position == tonumber(a) then call('HSET', meta, 'cursor', seq) end
-  elseif name == 'floor' then
+  elseif name == 'erase all' then
     call('HSET', meta, 'floor', position)
   elseif name == 'run' then
     call(a, KEYS[tonumber(ARGV[i + 3])], unpack(ARGV, i + 4, i + 1 + ARGV[i]))

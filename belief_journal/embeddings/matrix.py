@@ -16,7 +16,7 @@ from django.dispatch import receiver
 from numpy.typing import NDArray
 
 from belief_journal import conf, signals
-from belief_journal.core.cards import SEQ
+from belief_journal.search.cards import SEQ
 from belief_journal.store import vectors
 from belief_journal.store.journal import Store
 

@@ -11,12 +11,12 @@ import msgspec
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.gate import can_see
-from belief_journal.core.stored import BLANK, Head, unpack
-from belief_journal.door import Door, Write, link_effects, twin
+from belief_journal.core.stored import BLANK, unpack
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
-from belief_journal.writing import fields
+from belief_journal.inputs import fields
+from belief_journal.journal.base import Door, twin
 from belief_journal.writing.claims import ClaimFields, claim_item
-from belief_journal.writing.draft import Draft
+from belief_journal.writing.draft import Draft, inherit, link_effects
 
 
 class Writing(Door):
@@ -25,7 +25,7 @@ class Writing(Door):
     ) -> Entry:
         """Adds a claim, in one round trip. It is on the next sheet, `pending` until reconciled."""
         given = {"statement": statement, **claim}
-        write = Write(self, idempotency_key, [given])
+        write = self._write(idempotency_key, [given])
         item = claim_item(next(write.ids()), given, now=self._store.now(), own_tags=self.tags)
         return write.append([item])[0]
 
@@ -38,7 +38,7 @@ class Writing(Door):
         batch = list(islice(claims, fields.MAX_BATCH + 1))
         if len(batch) > fields.MAX_BATCH:
             raise LimitExceeded("claims", f"a batch holds at most {fields.MAX_BATCH:,} claims.")
-        write = Write(self, idempotency_key, batch)
+        write = self._write(idempotency_key, batch)
         now, items, size = self._store.now(), [], 0
         for index, (entry_id, given) in enumerate(zip(write.ids(), batch, strict=False)):
             if not isinstance(given, Mapping):
@@ -83,7 +83,7 @@ class Writing(Door):
             if draft.fold.outvotes(draft.fold.class_of(claim.id)):
                 draft.annotate(kinds.REQUEUE, claim, rule="confirmed")
 
-        write = Write(self, idempotency_key, kinds.CONFIRM, target, stated, body)
+        write = self._write(idempotency_key, kinds.CONFIRM, target, stated, body)
         return write.transact([target], build)[0]
 
     def supersede(
@@ -108,7 +108,7 @@ class Writing(Door):
             draft.add(new)
             draft.close(old, new, note, rule="corrected")
 
-        write = Write(self, idempotency_key, kinds.SUPERSEDE, target, statement, reason, claim)
+        write = self._write(idempotency_key, kinds.SUPERSEDE, target, statement, reason, claim)
         return write.transact([target], build)[0]
 
     def retract(
@@ -138,7 +138,7 @@ class Writing(Door):
                     draft.annotate(kinds.RETRACT, entry, note)
             link_effects(draft)
 
-        write = Write(self, idempotency_key, kinds.RETRACT, target, whole_class, note)
+        write = self._write(idempotency_key, kinds.RETRACT, target, whole_class, note)
         return write.transact([target], build)[0]
 
     def annotate(
@@ -161,7 +161,7 @@ class Writing(Door):
         def build(draft: Draft) -> None:
             draft.annotate(kind, None if target is None else self._target(draft, target), note)
 
-        return Write(self, idempotency_key, kind, target, note).transact([target], build)[0]
+        return self._write(idempotency_key, kind, target, note).transact([target], build)[0]
 
     aappend = twin(append)
     aappend_many = twin(append_many)
@@ -169,14 +169,3 @@ class Writing(Door):
     asupersede = twin(supersede)
     aretract = twin(retract)
     aannotate = twin(annotate)
-
-
-def inherit(draft: Draft, old: Head, given: Mapping[str, Any]) -> dict[str, Any]:
-    """A replacement's fields, with the old claim's where the caller gave none."""
-    body = draft.body(old.id) or BLANK
-    # How the old words were resolved says nothing of the new ones.
-    tags = [tag for tag in body.tags if not tag.startswith("res:")]
-    kept = {"subjects": body.subjects, "claim_type": body.claim_type, "topic": body.topic}
-    return {**given} | {
-        name: value for name, value in (kept | {"tags": tags}).items() if given.get(name) is None
-    }

@@ -11,8 +11,8 @@ import msgspec
 import regex
 
 from belief_journal import conf
-from belief_journal.core.firewall import Firewall
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
+from belief_journal.firewall.scanner import Firewall
 from belief_journal.language.text import normalize
 
 MAX_TEXT = 20_000
@@ -164,3 +164,8 @@ def metadata(value: object) -> bytes:
     if not isinstance(value, Mapping):
         raise InvalidEntry("metadata", f"must be an object, not {type(value).__name__}.")
     return json_value("metadata", dict(value)) if value else b""
+
+
+def clean_key(key: object) -> str:
+    """Keys match whatever their case, spacing or Unicode form."""
+    return normalize(plain("key", key))

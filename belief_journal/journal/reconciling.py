@@ -1,31 +1,27 @@
-"""`Journal`: the one door that the API, admin, tasks and commands all use."""
+"""The methods of `Journal` that run the reconciler and bring the index up to date."""
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
 
 import msgspec
 
-from belief_journal import conf
-from belief_journal.beliefs import Beliefs
-from belief_journal.core import cards, kinds
-from belief_journal.door import Write, twin
-from belief_journal.erasure import Erasing
+from belief_journal import conf, index
+from belief_journal.capture.waiting import resolve_waiting
+from belief_journal.core import kinds
+from belief_journal.erasure.erasing import finish_erasures
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.reading.door import Reading
-from belief_journal.reconciliation import index
+from belief_journal.journal.base import Door, twin
 from belief_journal.reconciliation.reconciler import UNDECIDED, Reconciler
-from belief_journal.reconciliation.review import Reviewing
+from belief_journal.search import cards
 from belief_journal.store import retries
 from belief_journal.store.journal import LeaseLost
 from belief_journal.store.lease import Lease
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing.door import Writing
 from belief_journal.writing.draft import Draft
+from belief_journal.writing.write import Write
 
 Progress = Callable[[int, int], None]
 """Is told how many entries are done, and how many there are."""
@@ -45,17 +41,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     """Claims that stay `pending` because the judge gave no answer."""
 
 
-class Journal(Writing, Reading, Reviewing, Erasing):
-    """One agent's memory. Making one does no I/O.
-
-    With `tags`, every read is gated by them, and what is written carries them.
-    """
-
-    @cached_property
-    def beliefs(self) -> Beliefs:
-        """The keyed beliefs."""
-        return Beliefs(self)
-
+class Reconciling(Door):
     def reconcile(self, *, rejudge: bool = False, progress: Progress | None = None) -> Report:
         """Drains the backlog here, under the workers' lease. Waiting claims are tried at once.
 
@@ -66,7 +52,7 @@ class Journal(Writing, Reading, Reviewing, Erasing):
         retries.make_due(self._store)
         written, more = Counter[str](), True
         while more:
-            more = self._slice(self._await_lease(), written)
+            more = self._slice(Lease.wait_for(self._store), written)
             if progress:
                 state = Snapshot(self._store).state
                 progress(state.cursor, state.position)
@@ -85,7 +71,7 @@ class Journal(Writing, Reading, Reviewing, Erasing):
 
     def replay(self, *, rebuild: bool = False, progress: Progress | None = None) -> int:
         """Brings the index up to date, or with `rebuild` makes it anew. Returns its position."""
-        lease = self._await_lease()
+        lease = Lease.wait_for(self._store)
         try:
             return index.follow(lease, rebuild=rebuild, progress=progress)
         except LeaseLost:
@@ -103,8 +89,8 @@ class Journal(Writing, Reading, Reviewing, Erasing):
         size = conf.settings().SLICE_SIZE
         done, retry_at = 0, None
         try:
-            self._finish_erasures()
-            turns_at = self._resolve_waiting(lease)
+            finish_erasures(self._store)
+            turns_at = resolve_waiting(lease)
             reconciler = Reconciler(lease)
             cursor = reconciler.run(size)
             written += reconciler.written
@@ -119,16 +105,6 @@ class Journal(Writing, Reading, Reviewing, Erasing):
             more = lease.release(done, retry_at)
         return more or (retry_at is not None and retry_at <= self._store.server.second())
 
-    def _await_lease(self) -> Lease:
-        deadline = time.monotonic() + 2 * conf.settings().LEASE_SECONDS
-        while (lease := Lease.acquire(self._store)) is None:
-            if time.monotonic() > deadline:
-                raise JournalUnavailable(
-                    "A worker has held this journal for two leases. Try later."
-                )
-            time.sleep(0.01)
-        return lease
-
     def _requeue_undecided(self) -> None:
         snapshot = Snapshot(self._store)
         found = every(snapshot, {"a": [cards.EVERYTHING]}, snapshot.state.now)
@@ -142,4 +118,4 @@ class Journal(Writing, Reading, Reviewing, Erasing):
                     if marks and marks[-1].rule == UNDECIDED:
                         draft.annotate(kinds.REQUEUE, heads[0], rule="rejudge")
 
-            Write(self, None).transact(part, build)
+            Write(self._store).transact(part, build)

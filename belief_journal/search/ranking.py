@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from belief_journal.core.cards import LENGTH, PLACE, SEQ, TERMS, Card, instant_of, needle
 from belief_journal.core.spans import to_datetime
+from belief_journal.search.cards import LENGTH, PLACE, SEQ, TERMS, Card, instant_of, needle
 from belief_journal.search.terms import words
 
 _K1 = 1.2

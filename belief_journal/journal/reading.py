@@ -10,20 +10,18 @@ from typing import Any
 
 from belief_journal.core.entries import CLAIM_TYPES, Entry
 from belief_journal.core.explanation import Explanation, explain
-from belief_journal.core.fold import Fold
 from belief_journal.core.sheet import Sheet
-from belief_journal.core.spans import FOREVER
-from belief_journal.core.view import View
-from belief_journal.door import Door, twin
+from belief_journal.core.stored import is_entry_id
 from belief_journal.exceptions import EntryNotFound, InvalidEntry, JournalUnavailable
-from belief_journal.instants import Instant, optional_instant, read_instant
+from belief_journal.inputs import fields
+from belief_journal.inputs.instants import Instant, optional_instant, read_instant
+from belief_journal.journal.base import Door, twin
 from belief_journal.reading import history
 from belief_journal.reading.changes import Change, changes_between
-from belief_journal.reading.request import CONFIGURED, Request, decay_for, policy_for, preference
+from belief_journal.reading.request import CONFIGURED, Request, decay_for, policy_for
 from belief_journal.reading.sheets import read_sheet, replay_sheet
-from belief_journal.store.keys import Key
-from belief_journal.store.snapshot import Snapshot, is_entry_id
-from belief_journal.writing import fields
+from belief_journal.store import turns
+from belief_journal.store.snapshot import Snapshot
 
 MAX_WAIT = 300
 
@@ -165,22 +163,10 @@ class Reading(Door):
     aexplain = twin(explain)
     achanges = twin(changes)
 
-    def _view(
-        self, snapshot: Snapshot, as_of: object, known_at: object, first: object = None
-    ) -> View:
-        """This reader's view on both clocks. `first` is an id to read in the same round trip."""
-        known, at = optional_instant("known_at", known_at), optional_instant("as_of", as_of)
-        if isinstance(first, str) and is_entry_id(first):
-            snapshot.load([first])
-        if at is None:
-            at = snapshot.state.now if known is None else known
-        fold = Fold(snapshot, FOREVER if known is None else known)
-        return View(fold, at, preference(), self._gate)
-
     def _caught_up(self, seconds: float) -> bool:
         deadline, pause, goal = time.monotonic() + seconds, 0.002, None
         while True:
-            if goal is None and not self._store.command("ZCARD", Key.turns):
+            if goal is None and not turns.count(self._store):
                 goal = Snapshot(self._store).state.position
             if goal is not None and Snapshot(self._store).state.cursor >= goal:
                 return True

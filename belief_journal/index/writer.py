@@ -15,8 +15,8 @@ from django.utils import timezone
 from belief_journal.core import kinds
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import to_datetime
+from belief_journal.index.rows import KEYS, Row, rows_for
 from belief_journal.models import IndexedJournal
-from belief_journal.reconciliation.rows import KEYS, Row, rows_for
 from belief_journal.store.journal import LeaseLost, Store
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot

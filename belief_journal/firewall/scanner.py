@@ -9,7 +9,7 @@ from typing import Any
 
 import regex
 
-from belief_journal.core.secret_rules import RULES
+from belief_journal.firewall.rules import RULES
 
 # Marks go first: they can hide a word from a rule, and normalising a long run of them is quadratic.
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{M}]+")

@@ -15,19 +15,18 @@ import regex
 from django.core.exceptions import ImproperlyConfigured
 
 from belief_journal import providers
-from belief_journal.core import cards, kinds
-from belief_journal.core.cards import Card
+from belief_journal.core import kinds
 from belief_journal.core.stored import Head
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.reading.request import Request
+from belief_journal.search import cards
+from belief_journal.search.cards import Card
 from belief_journal.search.terms import words
 from belief_journal.store import vectors
-from belief_journal.store.keys import Key
-from belief_journal.store.search import propose
+from belief_journal.store.search import cards_at, propose
 from belief_journal.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from belief_journal.reading.matrix import Matrix
+    from belief_journal.embeddings.matrix import Matrix
 
 logger = logging.getLogger("belief_journal")
 
@@ -90,22 +89,21 @@ def near_claim(snapshot: Snapshot, statement: str, count: int, newest: int) -> d
 
 
 def nearest(
-    snapshot: Snapshot, query: str, count: int, request: Request | None = None
+    snapshot: Snapshot, query: str, count: int, could_show: Callable[[Card], bool] | None = None
 ) -> dict[bytes, float]:
     """The places of the claims closest to a query, with their closeness.
 
-    Claims that `request` could not show take up no place, among the nearest 85 times `count`.
+    Claims that `could_show` refuses are not counted, among the nearest 85 times `count`.
     """
     pages = _closest(snapshot, _without_common_names(snapshot, query), count, None)
-    if request is None:
+    if could_show is None:
         return next(pages, {})
-    could_show = _screen(request, snapshot.store.now())
     found: dict[bytes, float] = {}
     for page in islice(pages, _MOST_PAGES):
         places = list(page)
         for start in range(0, len(places), _CARDS_A_CALL):
-            listed = snapshot.store.command("HMGET", Key.cards, *places[start:][:_CARDS_A_CALL])
-            found |= {c[cards.PLACE]: page[c[cards.PLACE]] for c in listed if c and could_show(c)}
+            listed = cards_at(snapshot.store, places[start:][:_CARDS_A_CALL])
+            found |= {c[cards.PLACE]: page[c[cards.PLACE]] for c in listed if could_show(c)}
             if len(found) >= count:
                 return dict(islice(found.items(), count))
     return found
@@ -135,24 +133,9 @@ def _without_common_names(snapshot: Snapshot, query: str) -> str:
     return rest if words(rest) else query
 
 
-def _screen(request: Request, now: int) -> Callable[[Card], bool]:
-    at = cards.sortable(now if request.as_of is None else request.as_of)
-    known = cards.sortable(now if request.known_at is None else request.known_at)
-    needs = [
-        (any, [cards.subject_term(subject) for subject in request.subjects]),
-        (any, [cards.type_term(name) for name in request.claim_types]),
-        *((all if r.match == "all" else any, [*map(cards.tag_term, r.tags)]) for r in request.gate),
-    ]
-    wanted = [(fits, [*map(cards.needle, terms)]) for fits, terms in needs if terms]
-    return lambda card: (
-        not cards.is_spent(card, at, known)
-        and all(fits(cards.has(card, term) for term in terms) for fits, terms in wanted)
-    )
-
-
 def _matrices() -> ModuleType:
     try:
-        return import_module("belief_journal.reading.matrix")
+        return import_module("belief_journal.embeddings.matrix")
     except ModuleNotFoundError:
         raise ImproperlyConfigured("An EMBEDDER needs numpy. Install it.") from None
 

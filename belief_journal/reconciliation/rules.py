@@ -7,6 +7,7 @@ from datetime import datetime, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
+from belief_journal.core.decision import Finding
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.language.dates import find_dates
 from belief_journal.language.text import normalize, wording
@@ -25,13 +26,6 @@ _SCHEDULING = frozenset(
     new must need needs actually""".split()  # noqa: SIM905
 )
 _CLOCK = re.compile(r"\b(\d{1,2})(?::(\d\d))? ?([ap])\.?m\b\.?|\b(\d{1,2}):(\d\d)\b")
-
-
-class Finding(NamedTuple):
-    """How two claims stand to each other, and the rule or verdict that says so."""
-
-    verdict: Verdict
-    rule: str
 
 
 class Deadline(NamedTuple):

@@ -18,8 +18,8 @@ from belief_journal.core.turns import (
     Turn,
 )
 from belief_journal.language.dates import find_dates
-from belief_journal.providers.anthropic_transport import ProviderUnavailable, ask, object_schema
-from belief_journal.providers.grounding import SKIP_REASONS, Proposal, grounded, possible_days
+from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable, ask, object_schema
+from belief_journal.providers.llm.grounding import SKIP_REASONS, Proposal, grounded, possible_days
 
 _TOKENS_TO_THINK = 2048
 _TOKENS_A_SENTENCE = 400

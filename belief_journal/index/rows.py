@@ -8,13 +8,13 @@ from typing import Any
 
 from django.db.models import Model
 
-from belief_journal.core.cards import slot_term
 from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import FOREVER, end_of, to_datetime, to_end
 from belief_journal.core.stored import BLANK, Body, unpack
 from belief_journal.core.view import has_evidence_gap
 from belief_journal.models import ClaimClass, ClaimMembership, ResolutionRecord, UnsettledDisjunct
+from belief_journal.search.cards import slot_term
 
 Row = dict[str, Any]
 Rows = dict[type[Model], dict[str, Row | None]]

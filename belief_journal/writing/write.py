@@ -1,65 +1,45 @@
-"""What every part of `Journal` stands on: an agent, a reader gate, and safe ways to write."""
+"""One call that writes: it lands once, and is built again if it loses a race."""
 
 from __future__ import annotations
 
-import functools
 import hashlib
 import random
 import time
-from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
-from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
-from asgiref.sync import sync_to_async
 
-from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.fold import Source
-from belief_journal.core.gate import Gate, TagRule, can_see
-from belief_journal.core.stored import Body, Head, pack, to_entry, unpack
+from belief_journal.core.stored import is_entry_id, to_entry
 from belief_journal.exceptions import (
-    EntryNotFound,
     IdempotencyConflict,
-    InvalidEntry,
     JournalUnavailable,
 )
+from belief_journal.inputs import fields
 from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store
-from belief_journal.store.snapshot import Snapshot, is_entry_id
-from belief_journal.writing import fields
+from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.claims import new_ids
 from belief_journal.writing.draft import Draft, amend
-
-P = ParamSpec("P")
-S = TypeVar("S")
-T = TypeVar("T")
 
 _MOST_RACES = 300
 _jitter = random.SystemRandom()
 
 
-def twin(
-    method: Callable[Concatenate[S, P], T], *, uses_orm: bool = False
-) -> Callable[Concatenate[S, P], Coroutine[Any, Any, T]]:
-    """The async twin of a method. Those that use only Redis run side by side in threads."""
-
-    @functools.wraps(method)
-    async def call(self: S, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        bound = getattr(self, method.__name__)
-        result: T = await sync_to_async(bound, thread_sensitive=uses_orm)(*args, **kwargs)
-        return result
-
-    return call
-
-
 class Write:
     """One call that writes, with its idempotency key if the caller gave one."""
 
-    def __init__(self, door: Door, key: object, *request: object) -> None:
-        self.store = door._store
+    def __init__(
+        self,
+        store: Store,
+        key: object = None,
+        request: Sequence[object] = (),
+        tags: Sequence[str] = (),
+    ) -> None:
+        self.store = store
         self.key = None if key is None else fields.plain("idempotency_key", key)
-        self._scope = (door.agent_id, *door.tags)
+        self._scope = (store.agent_id, *tags)
         self._request = request
 
     def ids(self) -> Iterator[str]:
@@ -145,70 +125,3 @@ def _comparable(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     return value.isoformat() if isinstance(value, date) else str.__str__(str(value))
-
-
-class Door:
-    def __init__(
-        self, agent_id: str, *, tags: Sequence[str] | None = None, tag_match: str = "any"
-    ) -> None:
-        self.agent_id = fields.plain("agent_id", agent_id)
-        self.tags = fields.names("tags", tags, stored=False)
-        if tags is not None and not self.tags:
-            raise InvalidEntry("tags", "is empty. Give a tag, or None for a reader that sees all.")
-        self._gate: Gate = self._narrowed((), self.tags, tag_match)
-        self._store = Store(self.agent_id)
-
-    @staticmethod
-    def _narrowed(gate: Gate, tags: tuple[str, ...], tag_match: str) -> Gate:
-        match = tag_match if tag_match == "any" else fields.one_of("tag_match", tag_match, _MATCHES)
-        return (*gate, TagRule(tags, match)) if tags else gate
-
-    def _find(self, source: Source, field: str, entry_id: object) -> Head:
-        """The head of an entry that this reader may see."""
-        if not isinstance(entry_id, str):
-            raise InvalidEntry(field, f"must be an entry's id, not {type(entry_id).__name__}.")
-        heads = source.heads(entry_id) if is_entry_id(entry_id) else ()
-        if not heads or not can_see(self._gate, source, heads[0]):
-            raise EntryNotFound(field, entry_id)
-        return heads[0]
-
-    def _target(self, source: Source, entry_id: object, *, claim: bool = False) -> Head:
-        """The head of an entry that may be annotated."""
-        head = self._find(source, "target", entry_id)
-        if claim and head.kind != kinds.ASSERT:
-            raise InvalidEntry("target", f"{head.id} is a {head.kind}, not a claim.")
-        if head.kind == kinds.ASSERT and source.body(head.id) is None:
-            raise InvalidEntry("target", f"{head.id} has been erased.")
-        if head.seq <= source.erased_through:
-            raise InvalidEntry("target", f"{head.id} has been erased with its journal.")
-        return head
-
-    def _note(self, reason: object = None, by: object = None, metadata: object = None) -> Body:
-        """The body of an annotation that is written through this door."""
-        return Body(
-            tags=self.tags,
-            reason=fields.optional("reason", reason, fields.MAX_TEXT),
-            by=fields.optional("by", by),
-            metadata=fields.metadata(metadata),
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        match = self._gate[0].match if self._gate else "any"
-        return functools.partial(type(self), tags=self.tags or None, tag_match=match), (
-            self.agent_id,
-        )
-
-    def __repr__(self) -> str:
-        tags = f", tags={list(self.tags)}" if self.tags else ""
-        return f"{type(self).__name__}({self.agent_id!r}{tags})"
-
-
-_MATCHES = ("any", "all")
-
-
-def link_effects(draft: Draft) -> None:
-    """Makes a draft's first entry stand for the rest, so that undoing it undoes them too."""
-    first, *rest = draft.items
-    if rest:
-        detail = unpack(first.body.detail if first.body else b"")
-        draft.items[0] = amend(first, detail=pack(detail | {"effects": [i.head.id for i in rest]}))

@@ -1,4 +1,4 @@
-"""`journal.beliefs`."""
+"""The methods of `Journal.beliefs`, which write and read keyed beliefs."""
 
 from __future__ import annotations
 
@@ -16,22 +16,23 @@ from belief_journal.beliefs.values import (
     SupersedeMatching,
     Written,
 )
-from belief_journal.core import cards, kinds
+from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
 from belief_journal.core.view import View
-from belief_journal.door import Write, twin
 from belief_journal.exceptions import MemoryConflictError, MemoryContradictionError
-from belief_journal.instants import Instant, optional_instant
-from belief_journal.language.text import normalize
-from belief_journal.reading.door import Reading
+from belief_journal.inputs import fields
+from belief_journal.inputs.fields import clean_key
+from belief_journal.inputs.instants import Instant, optional_instant
+from belief_journal.journal.base import Door, twin
 from belief_journal.reading.request import CONFIGURED, decay_for, preference
+from belief_journal.search import cards
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing import fields
+from belief_journal.store.versions import live_version, live_versions
 from belief_journal.writing.claims import Source, refuse_unknown
 from belief_journal.writing.draft import Draft
-from belief_journal.writing.keyed import keyed_item, live_version, live_versions
+from belief_journal.writing.keyed import keyed_item
 
 _SOURCE_FIELDS = frozenset(Source.__annotations__)
 
@@ -42,13 +43,8 @@ def configured_policy() -> BeliefPolicy:
     return policy or SupersedeMatching()
 
 
-def clean_key(key: object) -> str:
-    """Keys match whatever their case, spacing or Unicode form."""
-    return normalize(fields.plain("key", key))
-
-
 class Beliefs:
-    def __init__(self, journal: Reading) -> None:
+    def __init__(self, journal: Door) -> None:
         self._journal = journal
         self._store = journal._store
 
@@ -106,7 +102,7 @@ class Beliefs:
             placing.place(draft, view, item, others, named, policy or configured_policy(), note)
 
         request = (belief, claim, claim_type, expected_version, named, reason)
-        return self._written(Write(journal, idempotency_key, *request).transact([], build))
+        return self._written(journal._write(idempotency_key, *request).transact([], build))
 
     upsert = supersede
     """The same call: it makes a key that is new, and supersedes one that is not."""

@@ -10,8 +10,8 @@ import msgspec
 
 from belief_journal import conf
 from belief_journal.core.entries import Entry, Verdict
-from belief_journal.providers import convention_book
-from belief_journal.providers.anthropic_transport import ProviderUnavailable, ask, object_schema
+from belief_journal.providers.llm import convention_book
+from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable, ask, object_schema
 
 _TOKENS_A_PAIR = 24
 _TOKENS_TO_THINK = 2048  # A model's reasoning counts towards `max_tokens`.

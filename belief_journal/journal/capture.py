@@ -27,12 +27,11 @@ from belief_journal.capture.resolution import active_resolver, ask, is_remote, r
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.stored import ANSWERED, to_entry
-from belief_journal.door import Door, Write, twin
 from belief_journal.exceptions import AlreadySettled, InvalidEntry, JournalUnavailable
+from belief_journal.inputs import fields
+from belief_journal.journal.base import Door, twin
 from belief_journal.store.journal import AlreadyWritten
-from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing import fields
 from belief_journal.writing.claims import claim_item
 from belief_journal.writing.draft import Draft
 
@@ -54,7 +53,16 @@ class Capturing(Door):
         A repeat with the same `turn_id` writes nothing. With `defer`, the turn is stored in one
         round trip and the worker resolves it. What the agent itself says is inferred, not `stated`.
         """
-        intake = take_in(self, text, turn_id, context, tags=tags, stated=stated, metadata=metadata)
+        intake = take_in(
+            self.agent_id,
+            self.tags,
+            text,
+            turn_id,
+            context,
+            tags=tags,
+            stated=stated,
+            metadata=metadata,
+        )
         return self._capture(intake, fields.flag("defer", defer))
 
     def capture_messages(
@@ -74,7 +82,13 @@ class Capturing(Door):
         """
         fields.flag("defer", defer)
         intakes = read_messages(
-            self, messages, conversation_id, timezone, tags=tags, metadata=metadata
+            self.agent_id,
+            self.tags,
+            messages,
+            conversation_id,
+            timezone,
+            tags=tags,
+            metadata=metadata,
         )
         return [self._capture(intake, defer) for intake in intakes]
 
@@ -121,7 +135,7 @@ class Capturing(Door):
                 kinds.SUPERSEDE, old, note, start=old.start, other=new.head.id, rule=ANSWERED
             )
 
-        write = Write(self, idempotency_key, "answer", question_id, answer, note)
+        write = self._write(idempotency_key, "answer", question_id, answer, note)
         return write.transact([entry_id], build)[0]
 
     acapture = twin(capture)
@@ -155,17 +169,3 @@ class Capturing(Door):
         heads = store.write(items) if items else []
         entries = [to_entry(head, item.body) for head, item in zip(heads, items, strict=True)]
         return outcome(intake, entries, {found.candidate_id: found.skip for found in resolved})
-
-    def _resolve_waiting(self, lease: Lease) -> int | None:
-        """Resolves a bounded number of waiting turns, in order, under the worker's lease.
-
-        Returns the epoch second at which to go on (now, if more are ready), or None if none wait.
-        """
-        return waiting.resolve_waiting(lease)
-
-    def _before_erasing(self, subject: str | None) -> list[str]:
-        """The ids of the waiting turns that this reader sees and that go with a subject's claims.
-
-        With None, all of them.
-        """
-        return waiting.release_for_erasure(self._store, self._gate, subject)

@@ -1,0 +1,1 @@
+"""Search by meaning: claims' vectors, and the claims nearest to a text."""

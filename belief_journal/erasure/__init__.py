@@ -1,0 +1,1 @@
+"""Erasure. Ids, times and edges stay; everything else goes for good."""

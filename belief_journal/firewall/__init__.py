@@ -1,0 +1,1 @@
+"""The never-record firewall, which keeps secrets out of a journal."""

@@ -1,0 +1,1 @@
+"""Checks and reads what callers pass."""

@@ -1,0 +1,1 @@
+"""The judge and the resolver that ask a hosted language model."""
