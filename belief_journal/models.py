@@ -134,7 +134,7 @@ class ResolutionRecord(IndexRow):
     @cached_property
     def entry(self) -> Entry | None:
         snapshot = Snapshot(Store(self.agent_id))
-        return next(iter(snapshot.entries(snapshot.heads(self.entry_id)[:1])), None)
+        return next(iter(snapshot.entries(snapshot.headers(self.entry_id)[:1])), None)
 
     @property
     def speaker(self) -> str | None:

@@ -36,9 +36,9 @@ def sessions(conversation):
                     "name": turn["speaker"],
                     "id": turn["dia_id"],
                     "content": turn["text"],
-                    "captured_at": start + 10 * place,
+                    "captured_at": start + 10 * index,
                 }
-                for place, turn in enumerate(turns)
+                for index, turn in enumerate(turns)
             ]
 
 

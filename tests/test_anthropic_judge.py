@@ -155,7 +155,8 @@ def test_tokens_are_counted_for_a_refusal_too(api):
 
 def test_the_sdk_is_not_imported_until_a_call_needs_it():
     code = (
-        "import sys, belief_journal.providers.anthropic_judge; sys.exit('anthropic' in sys.modules)"
+        "import sys, belief_journal.providers.llm.anthropic_judge;"
+        "sys.exit('anthropic' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

@@ -375,14 +375,16 @@ def test_every_write_path_screens_for_secrets(journal):
     assert journal.entries() == [entry]
 
 
-@pytest.mark.parametrize("door", [Journal, Beliefs])
-def test_each_method_has_an_async_twin(door):
-    public = {name for name, _ in inspect.getmembers(door, inspect.isfunction) if name[0] != "_"}
-    twins = {name for name in public if inspect.iscoroutinefunction(getattr(door, name))}
-    assert {f"a{name}" for name in public - twins - {"iter_entries"}} == twins
+@pytest.mark.parametrize("interface", [Journal, Beliefs])
+def test_each_method_has_an_async_version(interface):
+    public = {
+        name for name, _ in inspect.getmembers(interface, inspect.isfunction) if name[0] != "_"
+    }
+    versions = {name for name in public if inspect.iscoroutinefunction(getattr(interface, name))}
+    assert {f"a{name}" for name in public - versions - {"iter_entries"}} == versions
 
 
-def test_async_twins_do_the_same(journal):
+def test_async_versions_do_the_same(journal):
     async def story():
         await asyncio.gather(*(journal.aappend(f"claim {i}") for i in range(20)))
         await journal.beliefs.aupsert("diet", "fish")

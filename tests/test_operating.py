@@ -12,7 +12,7 @@ from belief_journal.checks import _unsafe
 from belief_journal.models import ClaimClass
 from belief_journal.monitoring.verify import verify
 from belief_journal.monitoring.views import metrics
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store.keys import Key
 from example_project.site import Site
 from tests.reading import believed
@@ -118,7 +118,7 @@ def test_a_newer_format_is_refused(journal):
             call()
 
 
-def test_status_and_metrics_show_lag_backlog_and_disputes(journal, judge, clock, rf):
+def test_status_and_metrics_show_lag_backlog_and_disjuncts(journal, judge, clock, rf):
     judge.default = "conflict"
     journal.append("Dana in Oslo"), journal.append("Dana in Lima"), journal.reconcile()
     Journal("agent-2").append("x1")
@@ -152,10 +152,10 @@ def lived_in(journal, judge):
 
 DAMAGE = {
     "links": lambda store: store.command("UNLINK", Key.links),
-    "cards": lambda store: store.command("UNLINK", Key.cards),
+    "documents": lambda store: store.command("UNLINK", Key.documents),
     "postings": lambda store: store.command("ZREMRANGEBYRANK", Key.postings, 0, 8),
     "a stray posting": lambda store: store.command("ZADD", Key.postings, 0, b"gone\0h" + bytes(13)),
-    "disputes": lambda store: store.command("UNLINK", Key.disputes),
+    "disjuncts": lambda store: store.command("UNLINK", Key.disjuncts),
     "a log row": lambda store: store.command("LSET", Key.log, 2, b"\xc1junk"),
     "a table": lambda store: ClaimClass.objects.update(member_count=9),
 }
@@ -182,7 +182,9 @@ def test_a_damaged_entry_is_named_left_out_and_blocks_nothing(journal, caplog):
     assert verify(journal) == {"damaged entries": [bad.id]}
     journal.erase(bad.id)
     assert (verify(journal), believed(journal, "rows")) == ({}, [])
-    assert not any(cards.needle("row") in c for c in journal._store.command("HVALS", Key.cards))
+    assert not any(
+        documents.needle("row") in c for c in journal._store.command("HVALS", Key.documents)
+    )
 
 
 class IndexElsewhere:

@@ -148,17 +148,19 @@ class Decisions:
     def _take_back(self, name: Name) -> bool:
         """Retracting a settlement, an answer or a retraction puts its item back in the queue."""
         browser = Browser.of(name.agent_id)
-        head = browser.head(name.id)
-        if head is None or browser.ended_by(head) or browser.entry(head).erased:
+        header = browser.header(name.id)
+        if header is None or browser.ended_by(header) or browser.entry(header).erased:
             return False
         journal = Journal(name.agent_id)
-        closed = [h for h in browser.annotations(head) if h.rule == ANSWERED and h.other == head.id]
+        closed = [
+            h for h in browser.annotations(header) if h.rule == ANSWERED and h.other == header.id
+        ]
         # An answer that has restatements by now would still close its question without itself.
-        also = closed if len(browser.fold.family(head.id)) > 1 else []
+        also = closed if len(browser.fold.family(header.id)) > 1 else []
         try:
-            for entry in (head, *also):
+            for entry in (header, *also):
                 journal.retract(entry.id, by=self.by)
         except InvalidEntry:
             return False  # It was erased just now.
-        self.reopened = closed[0].target if closed else head.target
+        self.reopened = closed[0].target if closed else header.target
         return True

@@ -22,7 +22,7 @@ from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import to_datetime, to_end
-from belief_journal.core.stored import KEYED, REVIEWER, Head
+from belief_journal.core.stored import KEYED, REVIEWER, Header
 from belief_journal.exceptions import (
     IdempotencyConflict,
     InvalidEntry,
@@ -97,20 +97,20 @@ class EntryPage(JournalPage):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         browser = self.browse()
-        head, action = self._head(browser), request.POST.get("action", "")
-        version = browser.version(self._root(browser, head))
-        here = redirect(self.links.entry(head.id))
+        header, action = self._header(browser), request.POST.get("action", "")
+        version = browser.version(self._root(browser, header))
+        here = redirect(self.links.entry(header.id))
         if request.POST.get("version") != str(version):
             messages.warning(request, _RACED)
             return here
         # The same click sent twice at once passes that check twice, but lands once.
-        how = {"by": self.by, "idempotency_key": f"admin:{head.id}:{version}"}
+        how = {"by": self.by, "idempotency_key": f"admin:{header.id}:{version}"}
         try:
             if "undo" in request.POST:
                 self._undo(browser, request.POST["undo"], how)
             elif action in _ACTIONS:
                 form = _ACTIONS[action].form(request.POST, prefix=action)
-                written = self._act(action, browser.entry(head), form, how)
+                written = self._act(action, browser.entry(header), form, how)
                 return (
                     redirect(self.links.entry(written)) if written else self._page({action: form})
                 )
@@ -161,7 +161,7 @@ class EntryPage(JournalPage):
         return self.journal.beliefs.supersede(claim.detail["key"], value, **belief, **how).record.id
 
     def _undo(self, browser: Browser, entry_id: str, how: dict[str, Any]) -> None:
-        step = browser.head(entry_id)
+        step = browser.header(entry_id)
         if (
             step
             and step.lag
@@ -175,26 +175,26 @@ class EntryPage(JournalPage):
             self.journal.retract(step.id, **how)
             messages.success(self.request, _("The step was undone."))
 
-    def _head(self, browser: Browser) -> Head:
+    def _header(self, browser: Browser) -> Header:
         browser.open([entry_id := self.kwargs["entry_id"]])
-        if (head := browser.head(entry_id)) is None:
+        if (header := browser.header(entry_id)) is None:
             raise Http404
-        return head
+        return header
 
-    def _root(self, browser: Browser, head: Head) -> Head:
-        return browser.head(next(iter(head.under), None)) or head
+    def _root(self, browser: Browser, header: Header) -> Header:
+        return browser.header(next(iter(header.under), None)) or header
 
     def _page(self, posted: dict[str, Form]) -> HttpResponse:
         clocks = ClocksForm(self.request.GET)
         instants = clocks.clocks()
         browser = self.browse(**instants)
-        head, narrator = self._head(browser), Narrator(browser, self.links, **instants)
-        root = self._root(browser, head)
-        browser.open(node.head.id for node in browser.fold.family(root.id))
-        told, known = narrator.tell(head), browser.fold.is_known(head)
+        header, narrator = self._header(browser), Narrator(browser, self.links, **instants)
+        root = self._root(browser, header)
+        browser.open(node.header.id for node in browser.fold.family(root.id))
+        told, known = narrator.tell(header), browser.fold.is_known(header)
         context: dict[str, Any] = {}
-        if head.kind == kinds.ASSERT and known:
-            context = self._claim(narrator, head, told.entry)
+        if header.kind == kinds.ASSERT and known:
+            context = self._claim(narrator, header, told.entry)
             context["actions"] = self._actions(told.entry, context["verdict"], posted)
         return self.render(
             "entry",
@@ -206,17 +206,17 @@ class EntryPage(JournalPage):
             clocks=clocks,
             in_the_past=bool(instants),
             version=str(browser.version(root)),
-            trail=trail.trail(narrator, head) if known else None,
+            trail=trail.trail(narrator, header) if known else None,
             said=trail.words_said(told.entry),
             **context,
         )
 
-    def _claim(self, narrator: Narrator, head: Head, entry: Entry) -> dict[str, Any]:
+    def _claim(self, narrator: Narrator, header: Header, entry: Entry) -> dict[str, Any]:
         browser = narrator.browser
-        folded, status = browser.fold.class_of(head.id), browser.status(head)
-        others = [node.head for node in folded.members if node.head.id != head.id]
-        own = next(node for node in folded.nodes if node.head.id == head.id)
-        asking = is_open(browser.fold, head.id, browser.view.at)
+        folded, status = browser.fold.class_of(header.id), browser.status(header)
+        others = [node.header for node in folded.members if node.header.id != header.id]
+        own = next(node for node in folded.nodes if node.header.id == header.id)
+        asking = is_open(browser.fold, header.id, browser.view.at)
         return {
             "verdict": status,
             "summary": status and wording.SUMMARIES[status],
@@ -226,16 +226,18 @@ class EntryPage(JournalPage):
             ],
             "members": [narrator.tell(member) for member in others[-_MEMBERS_SHOWN:]],
             "member_count": len(others),
-            "disputes": [
+            "disjuncts": [
                 {
-                    "url": self.links.review(item=dispute.head.id),
-                    "sentence": narrator.sentence(dispute.head, [n.head.id for n in folded.nodes]),
+                    "url": self.links.review(item=disjunct.header.id),
+                    "sentence": narrator.sentence(
+                        disjunct.header, [n.header.id for n in folded.nodes]
+                    ),
                 }
-                for dispute in browser.disputes(head)
+                for disjunct in browser.disjuncts(header)
             ],
             "questions": list(questions_of(entry).values()) if asking else [],
-            "question_url": self.links.review(item=head.id),
-            "key": entry.detail.get("key") if head.origin == KEYED else None,
+            "question_url": self.links.review(item=header.id),
+            "key": entry.detail.get("key") if header.origin == KEYED else None,
         }
 
     def _actions(self, claim: Entry, status: Status, posted: dict[str, Form]) -> list[Action]:

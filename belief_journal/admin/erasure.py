@@ -20,7 +20,7 @@ from belief_journal.admin.pages import JournalPage
 from belief_journal.erasure.receipts import ErasureReceipt
 from belief_journal.inputs.fields import clean_key
 from belief_journal.reading.browse import history
-from belief_journal.search import cards
+from belief_journal.search import documents
 
 _SHOWN = 50
 _SALT = "belief_journal.erasure"
@@ -90,16 +90,22 @@ class ErasePage(JournalPage):
         if scope["entry"]:
             family = self.journal.erasure_preview(entry_id=scope["entry"], whole_class=True)
             browser.open(family)
-            heads = filter(None, map(browser.head, family))
-            left = [head for head in heads if not browser.entry(head).erased]
-            going = [head for head in left if scope["whole_class"] or head.id == scope["entry"]]
-            rows = [narrator.tell(head) for head in going[-_SHOWN:]]
+            headers = filter(None, map(browser.header, family))
+            left = [header for header in headers if not browser.entry(header).erased]
+            going = [
+                header for header in left if scope["whole_class"] or header.id == scope["entry"]
+            ]
+            rows = [narrator.tell(header) for header in going[-_SHOWN:]]
             return Preview(len(going), rows, len(left) - len(going))
         with form.refusals():
-            term = cards.subject_term(scope["subject"]) if scope["subject"] else cards.EVERYTHING
-            term = cards.key_term(clean_key(scope["key"])) if scope["key"] else term
+            term = (
+                documents.subject_term(scope["subject"])
+                if scope["subject"]
+                else documents.EVERYTHING
+            )
+            term = documents.key_term(clean_key(scope["key"])) if scope["key"] else term
             found = history.page(browser, history.Filter(terms=[term]), b"", _SHOWN)
-            return Preview(found.total or 0, [narrator.tell(head) for head in found.heads])
+            return Preview(found.total or 0, [narrator.tell(header) for header in found.headers])
         return None
 
     def _erase(

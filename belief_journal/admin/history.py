@@ -22,7 +22,7 @@ from belief_journal.inputs.instants import read_instant
 from belief_journal.reading.browse import history
 from belief_journal.reading.browse.browser import BOOKKEEPING
 from belief_journal.reading.browse.overview import provider_use
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.search.terms import words
 
 PAGE_SIZE = 50
@@ -31,7 +31,11 @@ _KINDS = [
     *((kind, label) for kind, label in wording.KINDS.items() if kind not in BOOKKEEPING),
     (history.ANY_KIND, _("Any, with bookkeeping")),
 ]
-_TERMS = {"subject": cards.subject_term, "claim_type": cards.type_term, "tag": cards.tag_term}
+_TERMS = {
+    "subject": documents.subject_term,
+    "claim_type": documents.type_term,
+    "tag": documents.tag_term,
+}
 
 
 def _day(label: Any) -> forms.DateField:
@@ -91,9 +95,9 @@ class HistoryPage(JournalPage):
                 wanted, narrator = form.wanted(), Narrator(browser, self.links)
                 found = history.page(browser, wanted, form.cleaned_data["cursor"], PAGE_SIZE)
                 context = {
-                    "rows": [narrator.row(head) for head in found.heads],
+                    "rows": [narrator.row(header) for header in found.headers],
                     "cursor": found.cursor.hex(),
-                    "cut_short": found.cursor and len(found.heads) < PAGE_SIZE,
+                    "cut_short": found.cursor and len(found.headers) < PAGE_SIZE,
                     "of_claims": wanted.finds_claims,
                 }
         unjudged, tokens = provider_use(browser)

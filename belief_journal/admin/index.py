@@ -155,8 +155,8 @@ class _TableAdmin(ReadOnlyAdmin):
 def _entries(entry_ids: list[str], browser: Browser) -> dict[str, Entry]:
     snapshot, wanted = browser.snapshot, [i for i in entry_ids if is_entry_id(i)]
     snapshot.load(wanted)
-    heads = [found[0] for i in wanted if (found := snapshot.heads(i))]
-    return {entry.id: entry for entry in snapshot.entries(heads)}
+    headers = [found[0] for i in wanted if (found := snapshot.headers(i))]
+    return {entry.id: entry for entry in snapshot.entries(headers)}
 
 
 def _statement(entry: Entry | None) -> str:

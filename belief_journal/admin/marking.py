@@ -25,15 +25,15 @@ class Piece(NamedTuple):
 def differences(first: str, second: str) -> tuple[list[Piece], list[Piece]]:
     """Each text, with the words marked that the other does not have in that place."""
     tokens = [_TOKEN.findall(text) for text in (first, second)]
-    places = [
+    indexes = [
         [i for i, t in enumerate(side) if t.strip(" \t\n.,")][:_MOST_WORDS] for side in tokens
     ]
-    left, right = ([normalize(t[i]) for i in p] for t, p in zip(tokens, places, strict=True))
+    left, right = ([normalize(t[i]) for i in p] for t, p in zip(tokens, indexes, strict=True))
     marked: tuple[set[int], set[int]] = (set(), set())
     for change, *ends in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
         for side, (start, stop) in enumerate((ends[:2], ends[2:])):
             if change != "equal" and start < stop:
-                marked[side].update(range(places[side][start], places[side][stop - 1] + 1))
+                marked[side].update(range(indexes[side][start], indexes[side][stop - 1] + 1))
     return _pieces(tokens[0], marked[0]), _pieces(tokens[1], marked[1])
 
 

@@ -18,12 +18,12 @@ from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import to_datetime
-from belief_journal.core.stored import KEYED, OUTVOTED, RECONCILER, Head
+from belief_journal.core.stored import KEYED, OUTVOTED, RECONCILER, Header
 from belief_journal.reading.browse.browser import Browser
 from belief_journal.templatetags.belief_journal import when
 
 _LONGEST_QUOTE = 160
-_NOTES_A_ROW = 3
+_NOTES_PER_ROW = 3
 
 # Each as told in the log, of its target, and of its other claim.
 _SENTENCES: dict[str, tuple[Any, ...]] = {
@@ -105,72 +105,74 @@ class Narrator:
     def url(self, entry_id: str) -> str:
         return self.links.entry(entry_id, **self._clocks)
 
-    def tell(self, head: Head, about: Collection[str] = ()) -> Told:
+    def tell(self, header: Header, about: Collection[str] = ()) -> Told:
         """An annotation is told more briefly beside the claims that it is `about`."""
-        entry = self.browser.entry(head)
-        told = Told(entry, self.url(head.id), actor=entry.by or entry.speaker or "")
-        if head.kind == kinds.ASSERT:
-            told.badges = self._badges(head)
+        entry = self.browser.entry(header)
+        told = Told(entry, self.url(header.id), actor=entry.by or entry.speaker or "")
+        if header.kind == kinds.ASSERT:
+            told.badges = self._badges(header)
             return told
-        told.sentence = self.sentence(head, about)
-        if head.origin == RECONCILER and head.kind != kinds.RECONCILED:
+        told.sentence = self.sentence(header, about)
+        if header.origin == RECONCILER and header.kind != kinds.RECONCILED:
             told.actor = gettext("the reconciler")
-        if ending := self.browser.ended_by(head):
+        if ending := self.browser.ended_by(header):
             told.void = ending.kind == kinds.RETRACT
             told.badges = [Badge("void", _("Undone") if told.void else _("Settled"))]
-        elif head.kind == kinds.SUPERSEDE and self.browser.fold.is_void(head.other):
+        elif header.kind == kinds.SUPERSEDE and self.browser.fold.is_void(header.other):
             told.badges = [Badge("void", _("Its winner was retracted"))]
         return told
 
-    def row(self, head: Head) -> Told:
+    def row(self, header: Header) -> Told:
         """A claim comes with the last things that happened to it."""
-        told = self.tell(head)
-        if head.kind == kinds.ASSERT:
-            notes = self.browser.annotations(head)
-            told.notes = [self.tell(note, [head.id]) for note in notes[-_NOTES_A_ROW:]]
+        told = self.tell(header)
+        if header.kind == kinds.ASSERT:
+            notes = self.browser.annotations(header)
+            told.notes = [self.tell(note, [header.id]) for note in notes[-_NOTES_PER_ROW:]]
             told.earlier_notes = len(notes) - len(told.notes)
         return told
 
     def quote(self, entry_id: str | None) -> SafeString | str:
-        head = self.browser.head(entry_id)
-        if head is None:
+        header = self.browser.header(entry_id)
+        if header is None:
             return gettext("an entry that cannot be read")
-        entry, url = self.browser.entry(head), self.url(head.id)
-        if head.kind != kinds.ASSERT:
+        entry, url = self.browser.entry(header), self.url(header.id)
+        if header.kind != kinds.ASSERT:
             return format_html('<a href="{}">{}</a>', url, gettext("an annotation"))
         if entry.erased:
             return format_html('<a href="{}">{}</a>', url, gettext("an erased claim"))
         text = Truncator(entry.statement).chars(_LONGEST_QUOTE)
         return format_html('<a href="{}"><q dir="auto">{}</q></a>', url, text)
 
-    def sentence(self, head: Head, about: Collection[str] = ()) -> SafeString | str:
-        if head.kind == kinds.TURN:
+    def sentence(self, header: Header, about: Collection[str] = ()) -> SafeString | str:
+        if header.kind == kinds.TURN:
             return gettext("A turn of conversation arrived")
-        if head.target is None:
-            if head.kind == kinds.ERASE:
+        if header.target is None:
+            if header.kind == kinds.ERASE:
                 return gettext("The whole journal was erased")
-            return format_html(gettext("The journal was annotated as “{kind}”"), kind=head.kind)
-        if head.kind == kinds.SETTLE:
-            return self._settlement(head, about)
-        if head.kind == kinds.RETRACT and (undone := self._annotation(head.target)):
+            return format_html(gettext("The journal was annotated as “{kind}”"), kind=header.kind)
+        if header.kind == kinds.SETTLE:
+            return self._settlement(header, about)
+        if header.kind == kinds.RETRACT and (undone := self._annotation(header.target)):
             return self._undoing(undone, about)
-        forms = _SENTENCES.get(OUTVOTED if head.rule == OUTVOTED else head.kind, _CUSTOM)
-        form = forms[1] if head.target in about else forms[2] if head.other in about else forms[0]
-        said = self.browser.snapshot.body(head.target)
+        forms = _SENTENCES.get(OUTVOTED if header.rule == OUTVOTED else header.kind, _CUSTOM)
+        form = (
+            forms[1] if header.target in about else forms[2] if header.other in about else forms[0]
+        )
+        said = self.browser.snapshot.body(header.target)
         return format_html(
             str(form),
-            target=self.quote(head.target),
-            other=head.other and self.quote(head.other),
-            start=when(to_datetime(head.start)),
+            target=self.quote(header.target),
+            other=header.other and self.quote(header.other),
+            start=when(to_datetime(header.start)),
             speaker=(said and (said.speaker or said.by)) or pgettext("unknown speaker", "someone"),
-            kind=head.kind,
+            kind=header.kind,
         )
 
-    def _annotation(self, entry_id: str | None) -> Head | None:
-        head = self.browser.head(entry_id)
-        return head if head and head.kind != kinds.ASSERT else None
+    def _annotation(self, entry_id: str | None) -> Header | None:
+        header = self.browser.header(entry_id)
+        return header if header and header.kind != kinds.ASSERT else None
 
-    def _undoing(self, undone: Head, about: Collection[str]) -> SafeString:
+    def _undoing(self, undone: Header, about: Collection[str]) -> SafeString:
         # Undoing an undoing restores the step, however long the chain is.
         restores = False
         while undone.kind == kinds.RETRACT and (earlier := self._annotation(undone.target)):
@@ -178,17 +180,17 @@ class Narrator:
         form = gettext("Restored: {step}") if restores else gettext("Undone: {step}")
         return format_html(form, step=self.sentence(undone, about))
 
-    def _settlement(self, head: Head, about: Collection[str]) -> SafeString:
-        outcome = wording.worded(wording.OUTCOMES, head.rule)
-        closure = self.browser.closure_by(head)
-        if closure and head.rule in _CHOICES:
-            outcome = format_html(str(_CHOICES[head.rule]), claim=self.quote(closure.other))
-            if head.rule == "winner" and not about:
+    def _settlement(self, header: Header, about: Collection[str]) -> SafeString:
+        outcome = wording.worded(wording.OUTCOMES, header.rule)
+        closure = self.browser.closure_by(header)
+        if closure and header.rule in _CHOICES:
+            outcome = format_html(str(_CHOICES[header.rule]), claim=self.quote(closure.other))
+            if header.rule == "winner" and not about:
                 form = gettext("Settled for {winner}, against {loser}")
                 return format_html(
                     form, winner=self.quote(closure.other), loser=self.quote(closure.target)
                 )
-        second, first = head.under
+        second, first = header.under
         if first in about or second in about:
             other = self.quote(second if first in about else first)
             return format_html(
@@ -201,13 +203,13 @@ class Narrator:
             outcome=outcome,
         )
 
-    def _badges(self, claim: Head) -> list[Badge]:
+    def _badges(self, claim: Header) -> list[Badge]:
         status, node = self.browser.status(claim), self.browser.fold.node(claim.id)
         if status is None or node is None:
             return [Badge("void", _("Not known yet"))]
         badges = [Badge(status.value, wording.STATUSES[status])]
-        if status is Status.holds and (disputes := self.browser.disputes(claim)):
-            contested = all(dispute.head.rule == OUTVOTED for dispute in disputes)
+        if status is Status.holds and (disjuncts := self.browser.disjuncts(claim)):
+            contested = all(disjunct.header.rule == OUTVOTED for disjunct in disjuncts)
             badges.append(Badge("doubt", _("Contested") if contested else _("Uncertain")))
         if node.pending and claim.origin != KEYED and not (node.erased or node.retracted):
             badges.append(Badge("pending", _("Pending")))

@@ -31,7 +31,7 @@ _MOST_JOURNALS_AHEAD = 200
 _MOST_CHECKED = 400
 _MOST_STALE = 5000
 
-Place = tuple[int, str]
+Position = tuple[int, str]
 """When an item opened, and its id: the order of the queue."""
 
 
@@ -50,14 +50,14 @@ class Item(NamedTuple):
         return _KIND_BY_REASON.get(self.disjunct.reason, DISJUNCT) if self.disjunct else QUESTION
 
     @property
-    def place(self) -> Place:
+    def position(self) -> Position:
         return to_micros(self.opened_at), self.id
 
 
 class Batch(NamedTuple):
     items: list[Item]
     counts: Counter[str]
-    after: Place | None
+    after: Position | None
     """Where the next page begins, if there is one."""
     incomplete: bool
     """The index is so far behind that some items can only be seen once a worker has run."""
@@ -97,7 +97,7 @@ def _questions(ids: Sequence[str], browser: Browser) -> list[Item]:
     browser.snapshot.load(ids)
     return [
         Item(store.agent_id, claim.id, claim.captured_at, claim=claim, question=question)
-        for claim in map(browser.entry, filter(None, map(browser.head, ids)))
+        for claim in map(browser.entry, filter(None, map(browser.header, ids)))
         for question in islice(questions_of(claim).values(), 1)
         if is_open(browser.fold, claim.id, browser.view.at)
     ]
@@ -116,7 +116,7 @@ class _Table(NamedTuple):
     def without(self, pks: Iterable[int]) -> _Table:
         return self._replace(rows=self.rows.exclude(pk__in=sorted(pks)[:_MOST_STALE]))
 
-    def first(self, after: Place | None, count: int) -> list[tuple[Place, str]]:
+    def first(self, after: Position | None, count: int) -> list[tuple[Position, str]]:
         rows = self.rows
         if after:
             time = stored_value(to_datetime(after[0]))
@@ -131,7 +131,7 @@ def _micros(stored: datetime) -> int:
     return to_micros(stored if timezone.is_aware(stored) else timezone.make_aware(stored, zone))
 
 
-def read_queue(mine: Journals, kind: str, after: Place | None, size: int) -> Batch:
+def read_queue(mine: Journals, kind: str, after: Position | None, size: int) -> Batch:
     """Oldest first, in a fixed number of queries and round trips."""
     disjuncts = _Table(indexed_disjuncts().filter(mine.condition()), "opened_at", "disjunct_id")
     questions = _Table(indexed_questions().filter(mine.condition()), "captured_at", "entry_id")
@@ -143,16 +143,20 @@ def read_queue(mine: Journals, kind: str, after: Place | None, size: int) -> Bat
         counts[_KIND_BY_REASON.get(reason, DISJUNCT)] += count
 
     known = {(item.agent_id, item.id): item for item in unindexed if kind in ("", item.kind)}
-    places = [(i.place, i.agent_id) for i in known.values() if after is None or i.place > after]
+    positions = [
+        (i.position, i.agent_id) for i in known.values() if after is None or i.position > after
+    ]
     if kind in ("", QUESTION):
-        places += questions.first(after, size + 1)
+        positions += questions.first(after, size + 1)
     if kind != QUESTION:
-        places += disjuncts._replace(rows=_of_kind(disjuncts.rows, kind)).first(after, size + 1)
-    places.sort()
-    wanted = [(agent_id, item_id) for (_, item_id), agent_id in places[:size]]
+        positions += disjuncts._replace(rows=_of_kind(disjuncts.rows, kind)).first(after, size + 1)
+    positions.sort()
+    wanted = [(agent_id, item_id) for (_, item_id), agent_id in positions[:size]]
     known |= {(i.agent_id, i.id): i for i in still_open(w for w in wanted if w not in known)}
     items = [known[name] for name in wanted if name in known]
-    return Batch(items, counts, places[size - 1][0] if len(places) > size else None, incomplete)
+    return Batch(
+        items, counts, positions[size - 1][0] if len(positions) > size else None, incomplete
+    )
 
 
 def _of_kind(rows: QuerySet[Any], kind: str) -> QuerySet[Any]:

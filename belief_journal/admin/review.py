@@ -35,7 +35,7 @@ _LABELS = {
     queue.BRANCH: _("Keyed branch"),
     queue.QUESTION: _("Question"),
 }
-_PLACE = re.compile(r"(-\d{1,16}|\d{1,17})\.([0-9a-f]{20})")
+_POSITION = re.compile(r"(-\d{1,16}|\d{1,17})\.([0-9a-f]{20})")
 
 
 class Side(NamedTuple):
@@ -46,10 +46,10 @@ class Side(NamedTuple):
     claim_type: str
 
 
-def _place(text: str) -> queue.Place | None:
+def _position(text: str) -> queue.Position | None:
     if not text:
         return None
-    match = _PLACE.fullmatch(text)
+    match = _POSITION.fullmatch(text)
     if match is None:
         raise Http404
     return int(match[1]), match[2]
@@ -77,7 +77,7 @@ class ReviewPage(Page):
             mine = access.Journals(ids=[links.agent_id])
         if kind not in _TABS:
             raise Http404
-        batch = queue.read_queue(mine, kind, _place(asked.get("after", "")), PAGE_SIZE)
+        batch = queue.read_queue(mine, kind, _position(asked.get("after", "")), PAGE_SIZE)
         items = batch.items
         if links and is_entry_id(chosen := asked.get("item", "")):
             first = queue.still_open([(links.agent_id, chosen)])
@@ -137,12 +137,12 @@ class ReviewPage(Page):
             return None
         browser = Browser.of(names[0].agent_id)
         browser.open([names[0].id])
-        head = browser.head(names[0].id)
+        header = browser.header(names[0].id)
         if (
-            head is None
-            or browser.ended_by(head)
-            or browser.view.at - head.recorded > _UNDO_OFFERED
+            header is None
+            or browser.ended_by(header)
+            or browser.view.at - header.recorded > _UNDO_OFFERED
         ):
             return None
         narrator = Narrator(browser, Links(self.site.name, names[0].agent_id))
-        return {"names": names, "told": narrator.tell(head), "quote": narrator.quote(head.id)}
+        return {"names": names, "told": narrator.tell(header), "quote": narrator.quote(header.id)}

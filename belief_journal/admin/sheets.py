@@ -35,7 +35,7 @@ from belief_journal.reading.sheets import agent_of
 from belief_journal.templatetags.belief_journal import local
 
 MOST_ENTRIES_COMPARED = 20_000
-_CHANGES_A_PAGE = 100
+_CHANGES_PER_PAGE = 100
 _QUOTES = 3
 
 _MARKS = {
@@ -197,7 +197,7 @@ class ChangesPage(JournalPage):
             text = _("%(count)s entries were recorded in this period. Choose a shorter one.")
             raise InvalidEntry("since", text % {"count": last - first})
         found = self.journal.changes(since, until)[::-1]
-        page = Paginator(found, _CHANGES_A_PAGE).get_page(self.request.GET.get("page"))
+        page = Paginator(found, _CHANGES_PER_PAGE).get_page(self.request.GET.get("page"))
         narrator = Narrator(browser, self.links)
         browser.snapshot.load(i for change in page for i in change.related[-_QUOTES:])
         rows = [

@@ -16,11 +16,15 @@ from belief_journal.language.text import normalize
 from belief_journal.reading.browse import history
 from belief_journal.reading.browse.overview import common_names
 from belief_journal.reading.browse.timeline import lanes
-from belief_journal.search import cards
+from belief_journal.search import documents
 
-CLAIMS_A_PAGE = 60
+CLAIMS_PER_PAGE = 60
 _SUGGESTIONS = 12
-_TERMS = {"subject": cards.subject_term, "key": cards.key_term, "claim_type": cards.type_term}
+_TERMS = {
+    "subject": documents.subject_term,
+    "key": documents.key_term,
+    "claim_type": documents.type_term,
+}
 
 
 class TimelineForm(Form):
@@ -50,13 +54,13 @@ class TimelinePage(JournalPage):
             since, until = (asked[name] and to_micros(asked[name]) for name in ("since", "until"))
             terms = [term(normalize(asked[name])) for name, term in _TERMS.items() if asked[name]]
             wanted = history.Filter(
-                terms=terms or [cards.EVERYTHING],
+                terms=terms or [documents.EVERYTHING],
                 began=(DAWN, FOREVER if until is None else until),
                 recorded=(DAWN, min(browser.fold.known_at + 1, FOREVER)),
             )
-            found = history.page(browser, wanted, asked["cursor"], CLAIMS_A_PAGE)
+            found = history.page(browser, wanted, asked["cursor"], CLAIMS_PER_PAGE)
             narrator = Narrator(browser, self.links, known_at=request.GET.get("known_at"))
-            picture = draw(lanes(browser, found.heads), narrator, since, until)
+            picture = draw(lanes(browser, found.headers), narrator, since, until)
             context = {"picture": picture, "cursor": found.cursor.hex()}
         subjects, keys = common_names(browser.snapshot, _SUGGESTIONS)
         return self.render(

@@ -15,7 +15,7 @@ from belief_journal.capture.questions import references_of
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.explanation import explain
-from belief_journal.core.stored import Head
+from belief_journal.core.stored import Header
 from belief_journal.core.turns import Reference
 from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
 from belief_journal.reconciliation.findings import JUDGED
@@ -30,7 +30,7 @@ class Ground(NamedTuple):
     text: str
 
 
-class Step(NamedTuple):
+class TrailStep(NamedTuple):
     told: Told
     grounds: list[Ground]
     can_undo: bool
@@ -54,18 +54,18 @@ def words_said(entry: Entry) -> Said | None:
     )
 
 
-def trail(narrator: Narrator, head: Head) -> list[Step]:
+def trail(narrator: Narrator, header: Header) -> list[TrailStep]:
     """The steps of `Journal.explain`. Of very many, the first and the last."""
     browser = narrator.browser
-    ids = [step.entry_id for step in explain(browser.view, head).steps if step.entry_id]
+    ids = [step.entry_id for step in explain(browser.view, header).steps if step.entry_id]
     skipped = max(len(ids) - _FIRST_STEPS - _LAST_STEPS, 0)
     del ids[_FIRST_STEPS : _FIRST_STEPS + skipped]
     browser.snapshot.load(ids)
-    own = [node.head.id for node in browser.fold.class_of(head.id).nodes]
+    own = [node.header.id for node in browser.fold.class_of(header.id).nodes]
     steps = []
-    for place, step in enumerate(filter(None, map(browser.head, ids))):
-        about = [head.id] if head.id in step.under else own
-        told = narrator.tell(step, about if head.kind == kinds.ASSERT else ())
+    for index, step in enumerate(filter(None, map(browser.header, ids))):
+        about = [header.id] if header.id in step.under else own
+        told = narrator.tell(step, about if header.kind == kinds.ASSERT else ())
         reasons = list(findings(step.rule, told.entry.detail))
         if step.rule and step.rule != JUDGED and step.kind not in (kinds.SETTLE, kinds.ERASE):
             label = _("Note") if step.kind == kinds.RECONCILED else _("Why")
@@ -73,8 +73,8 @@ def trail(narrator: Narrator, head: Head) -> list[Step]:
             reasons.append(Ground(label, wording.worded(wording.RULES, step.rule)))
         if told.entry.reason:
             reasons.append(Ground(_("Reason"), told.entry.reason))
-        gap = skipped if place == _FIRST_STEPS else 0
-        steps.append(Step(told, reasons, can_undo(browser, step), gap))
+        gap = skipped if index == _FIRST_STEPS else 0
+        steps.append(TrailStep(told, reasons, can_undo(browser, step), gap))
     return steps
 
 
@@ -95,10 +95,12 @@ def findings(rule: str | None, detail: dict[str, Any]) -> Iterator[Ground]:
         yield Ground(_("Judge"), _("%(judge)s, convention book %(version)s") % book)
 
 
-def can_undo(browser: Browser, head: Head) -> bool:
+def can_undo(browser: Browser, header: Header) -> bool:
     """A claim is retracted instead, and a disjunct is settled."""
-    if head.kind in (kinds.ASSERT, kinds.DISJOIN, *BOOKKEEPING) or kinds.is_permanent(head.kind):
+    if header.kind in (kinds.ASSERT, kinds.DISJOIN, *BOOKKEEPING) or kinds.is_permanent(
+        header.kind
+    ):
         return False
-    if head.kind == kinds.SETTLE and browser.entry(head).erased:
+    if header.kind == kinds.SETTLE and browser.entry(header).erased:
         return False  # Its list of effects went with the side that was erased.
-    return head.seq > browser.snapshot.erased_through and browser.ended_by(head) is None
+    return header.seq > browser.snapshot.erased_through and browser.ended_by(header) is None

@@ -1,4 +1,4 @@
-"""Pages of a list. The cursor is the last item's place, so writes never shift a page."""
+"""Pages of a list. The cursor is the last item's position, so writes never shift a page."""
 
 from __future__ import annotations
 
@@ -31,16 +31,16 @@ def page(
     request: Request,
     items: Sequence[T],
     limit: int,
-    place: Callable[[T], int | str],
+    position: Callable[[T], int | str],
     cursor: str = "after",
 ) -> Page[T]:
     """`items` begin after the cursor, and run past `limit` if there is another page."""
-    # Items that share a place stay together, or the cursor would skip some.
-    while limit < len(items) and place(items[limit]) == place(items[limit - 1]):
+    # Items that share a position stay together, or the cursor would skip some.
+    while limit < len(items) and position(items[limit]) == position(items[limit - 1]):
         limit += 1
     if len(items) <= limit:
         return Page(items, None)
     query = request.query_params.copy()
-    query[cursor] = str(place(items[limit - 1]))
+    query[cursor] = str(position(items[limit - 1]))
     path = request.get_full_path().partition("?")[0]
     return Page(items[:limit], request.build_absolute_uri(f"{path}?{query.urlencode()}"))

@@ -42,7 +42,7 @@ class Write(Fields, kw_only=True):
     ] = None
 
 
-class Source(Write, kw_only=True):
+class WriteWithOrigin(Write, kw_only=True):
     stated: Annotated[bool | None, Meta(description="False for an inference.")] = True
     tags: Names | None = None
     speaker: Label | None = None
@@ -55,7 +55,7 @@ class Source(Write, kw_only=True):
     valid_to: Time | None = None
 
 
-class NewClaim(Source, kw_only=True):
+class NewClaim(WriteWithOrigin, kw_only=True):
     statement: Text
     subjects: Names | None = None
     claim_type: ClaimType | None = None

@@ -9,60 +9,64 @@ from belief_journal.core.classes import Node
 from belief_journal.core.spans import FOREVER, to_end
 from belief_journal.core.stored import to_entry
 from belief_journal.core.view import View
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 
 
-def candidates(snapshot: Snapshot, key: str | None, at: int, known_at: int) -> list[cards.Card]:
-    """The cards of a key, or of all keys, that may hold at an instant or later, oldest first."""
+def candidates(
+    snapshot: Snapshot, key: str | None, at: int, known_at: int
+) -> list[documents.Document]:
+    """The documents of a key, or of all, that may hold at an instant or later, oldest first."""
     known = min(known_at, snapshot.state.now)
-    instants = cards.sortable(at), cards.sortable(known)
-    found = every(snapshot, {"k": [cards.key_term(key)]}, min(at, known))
-    return [card for card in found if not cards.is_spent(card, *instants)][::-1]
+    instants = documents.sortable(at), documents.sortable(known)
+    found = every(snapshot, {"k": [documents.key_term(key)]}, min(at, known))
+    return [document for document in found if not documents.is_spent(document, *instants)][::-1]
 
 
-def nodes_of(snapshot: Snapshot, view: View, found: Iterable[cards.Card]) -> list[Node]:
-    ids = [cards.id_of(card) for card in found]
+def nodes_of(snapshot: Snapshot, view: View, found: Iterable[documents.Document]) -> list[Node]:
+    ids = [documents.id_of(document) for document in found]
     snapshot.load(ids)
     return [node for node in map(view.fold.node, ids) if node and not node.erased]
 
 
 def holds(view: View, node: Node) -> bool:
-    return node in view.fold.holding(view.fold.class_of(node.head.id), view.at, view.prefer)
+    return node in view.fold.holding(view.fold.class_of(node.header.id), view.at, view.prefer)
 
 
 def live(snapshot: Snapshot, view: View, key: str | None) -> list[Record]:
     """The records that hold in a view, oldest first."""
-    begun = cards.sortable(view.at)
+    begun = documents.sortable(view.at)
     found = candidates(snapshot, key, view.at, view.fold.known_at)
-    nodes = nodes_of(snapshot, view, (card for card in found if card[cards.START] <= begun))
+    nodes = nodes_of(
+        snapshot, view, (document for document in found if document[documents.START] <= begun)
+    )
     return records(view, [node for node in nodes if holds(view, node)])
 
 
 def records(view: View, nodes: Iterable[Node]) -> list[Record]:
     """Those that the reader may see."""
     source = view.fold.source
-    return [record(view, node) for node in nodes if view.sees(node) and source.body(node.head.id)]
+    return [record(view, node) for node in nodes if view.sees(node) and source.body(node.header.id)]
 
 
 def record(view: View, node: Node) -> Record:
-    head = node.head
-    entry = to_entry(head, view.fold.source.body(head.id))
+    header = node.header
+    entry = to_entry(header, view.fold.source.body(header.id))
     closures = [
-        c for c in view.fold.class_of(head.id).closures.get(head.id, ()) if c.until == FOREVER
+        c for c in view.fold.class_of(header.id).closures.get(header.id, ()) if c.until == FOREVER
     ]
     ending = min(closures, key=lambda closure: closure.at, default=None)
     hidden = ending and view.gate and not view.sees(view.fold.node(ending.winner))
     return Record(
-        id=head.id,
+        id=header.id,
         key=entry.detail["key"],
         value=entry.detail["value"],
         version=entry.detail["version"],
         subject=entry.detail["subject"],
         predicate=tuple(entry.detail["predicate"]),
         valid_from=entry.valid_from,
-        valid_to=to_end(min(head.end, max(ending.at, head.start)) if ending else head.end),
+        valid_to=to_end(min(header.end, max(ending.at, header.start)) if ending else header.end),
         recorded_at=entry.recorded_at,
         superseded_by=ending.winner if ending and not hidden else None,
         retracted=node.retracted,

@@ -178,7 +178,7 @@ def earlier_outcome(store: Store, intake: Intake) -> Captured | None:
     snapshot = Snapshot(store)
     ids = list(islice(intake.ids(), len(intake.candidates) + 1))
     snapshot.load(ids)
-    found = snapshot.entries([heads[0] for i in ids if (heads := snapshot.heads(i))])
+    found = snapshot.entries([headers[0] for i in ids if (headers := snapshot.headers(i))])
     if not found:
         return None
     turn, texts = intake.turn, {c.candidate_id: c.text for c in intake.candidates}
@@ -193,9 +193,9 @@ def earlier_outcome(store: Store, intake: Intake) -> Captured | None:
         texts, "erased" if erased else "already_captured"
     )
     for entry in claims:
-        place = entry.detail["turn"]
-        then = (entry.verbatim, place["length"], entry.speaker)
-        if then != (texts.get(place["candidate_id"]), len(turn.text), turn.speaker):
+        origin = entry.detail["turn"]
+        then = (entry.verbatim, origin["length"], entry.speaker)
+        if then != (texts.get(origin["candidate_id"]), len(turn.text), turn.speaker):
             raise conflict
-        reasons |= {place["candidate_id"]: None, **place.get("skipped", {})}
+        reasons |= {origin["candidate_id"]: None, **origin.get("skipped", {})}
     return outcome(intake, claims, reasons)

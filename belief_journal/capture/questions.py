@@ -18,7 +18,7 @@ from belief_journal.core.turns import TAG_PREFIX, Reference, ReferenceKind, Reso
 from belief_journal.language.english import as_opening, in_place_of
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver.filing import Filing, file
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 
@@ -46,10 +46,10 @@ def references_of(entry: Entry) -> list[Reference]:
 
 
 def questions_of(entry: Entry) -> dict[int, Question]:
-    """By the place of the reference that each is about."""
+    """By the index of the reference that each is about."""
     return {
-        place: Question(
-            id=f"{entry.id}-{place}",
+        index: Question(
+            id=f"{entry.id}-{index}",
             entry_id=entry.id,
             question=reference.question or "",
             candidates=reference.candidates,
@@ -57,7 +57,7 @@ def questions_of(entry: Entry) -> dict[int, Question]:
             statement=entry.statement,
             turn_id=entry.turn_id,
         )
-        for place, reference in enumerate(references_of(entry))
+        for index, reference in enumerate(references_of(entry))
         if reference.status is ResolutionStatus.evidence_gap
     }
 
@@ -73,12 +73,12 @@ def is_open(fold: Fold, entry_id: str, now: int) -> bool:
 
 def open_questions(snapshot: Snapshot, gate: Gate, limit: int | None) -> list[Question]:
     now, fold, found = snapshot.state.now, Fold(snapshot), list[Question]()
-    terms = {"t": [cards.tag_term(tag) for tag in _TAGS]}
-    ids = [cards.id_of(card) for card in every(snapshot, terms, now)]
+    terms = {"t": [documents.tag_term(tag) for tag in _TAGS]}
+    ids = [documents.id_of(document) for document in every(snapshot, terms, now)]
     for start in range(0, len(ids), _PAGE):
         snapshot.load(page := ids[start : start + _PAGE])
-        seen = [i for i in page if snapshot.heads(i) and admits(gate, snapshot.body(i))]
-        for entry in snapshot.entries([snapshot.heads(i)[0] for i in seen]):
+        seen = [i for i in page if snapshot.headers(i) and admits(gate, snapshot.body(i))]
+        for entry in snapshot.entries([snapshot.headers(i)[0] for i in seen]):
             if (asked := questions_of(entry)) and is_open(fold, entry.id, now):
                 found += asked.values()
         if limit is not None and len(found) >= limit:
@@ -86,12 +86,12 @@ def open_questions(snapshot: Snapshot, gate: Gate, limit: int | None) -> list[Qu
     return found[:limit]
 
 
-def answered(entry: Entry, place: int, answer: str) -> tuple[dict[str, Any], bytes]:
+def answered(entry: Entry, index: int, answer: str) -> tuple[dict[str, Any], bytes]:
     """The fields and evidence of the claim that says the same, with one reference settled."""
     references = references_of(entry)
-    gap = references[place]
+    gap = references[index]
     meaning = next((c for c in gap.candidates if normalize(c) == normalize(answer)), answer.strip())
-    references[place] = replace(gap, status=ResolutionStatus.resolved, resolved_text=meaning)
+    references[index] = replace(gap, status=ResolutionStatus.resolved, resolved_text=meaning)
     statement = _substituted(entry.statement, gap.surface, meaning)
     evidence = entry.detail["resolution"]
     turn = Turn(

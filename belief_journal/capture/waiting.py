@@ -18,13 +18,13 @@ from belief_journal.capture.screening import screened
 from belief_journal.core import kinds
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import to_micros
-from belief_journal.core.stored import Body, Head
+from belief_journal.core.stored import Body, Header
 from belief_journal.core.turns import Resolution
 from belief_journal.exceptions import NeverRecordError
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.store import bodies, turns
-from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store
+from belief_journal.store.journal import AlreadyWritten, Item, Raced, Store, WriteStep
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 
@@ -33,11 +33,11 @@ logger = logging.getLogger("belief_journal")
 PATIENCE_SECONDS = 15 * 60
 """How long a turn waits for a resolver that is down, before it is stored as it was said."""
 _FIRST_DELAY = 30
-_TURNS_A_SLICE = 32
+_TURNS_PER_SLICE = 32
 
 
 class _Waiting(NamedTuple):
-    head: Head
+    header: Header
     body: Body | None
 
     @property
@@ -78,39 +78,39 @@ def enqueue(store: Store, intake: Intake) -> None:
         turn_id=turn.turn_id,
     )
     step = turns.add(entry_id, _order.next(store.now()))
-    store.write([Item(Head(0, 0, 0, entry_id, kinds.TURN), body)], [step])
+    store.write([Item(Header(0, 0, 0, entry_id, kinds.TURN), body)], [step])
 
 
 def resolve_waiting(lease: Lease) -> int | None:
     """Resolves the oldest turns. Returns the epoch second at which to go on, if any are left."""
     store = lease.store
-    ids = turns.ids(store, _TURNS_A_SLICE + 1)
-    for waiting in islice(_load(store, ids), _TURNS_A_SLICE):
+    ids = turns.ids(store, _TURNS_PER_SLICE + 1)
+    for waiting in islice(_load(store, ids), _TURNS_PER_SLICE):
         resolver, items, failed = active_resolver(), [], False
-        steps = [lease.step, *bodies.delete([waiting.head.id])]
+        steps = [lease.step, *bodies.delete([waiting.header.id])]
         if intake := waiting.intake:
             if is_remote(resolver):
                 lease.renew()
-                if not bodies.exists(store, waiting.head.id):
+                if not bodies.exists(store, waiting.header.id):
                     continue  # It was erased while an earlier turn was being resolved.
             answers = ask(resolver, intake.turn, intake.candidates, store)
             failed = answers is None and is_remote(resolver)
-            if failed and (second := _next_try(lease, waiting.head)):
+            if failed and (second := _next_try(lease, waiting.header)):
                 return second
             resolved = resolutions(intake.turn, intake.candidates, answers)
             items = _claims(store, intake, resolved, audited=resolver is not None)
         if not failed:
             steps.append(turns.end_outage())
-        _replace(store, waiting, items, [*steps, turns.remove(waiting.head.id)])
+        _replace(store, waiting, items, [*steps, turns.remove(waiting.header.id)])
         if failed:
             break  # Each failure may take a whole timeout, and other journals wait.
     return store.server.second() if ids and turns.count(store) else None
 
 
-def _next_try(lease: Lease, head: Head) -> int | None:
+def _next_try(lease: Lease, header: Header) -> int | None:
     """Each wait is as long as all before it. None once the turn has waited long enough."""
     now = lease.store.server.second()
-    since = max(turns.record_outage(lease, now), head.recorded // 1_000_000)
+    since = max(turns.record_outage(lease, now), header.recorded // 1_000_000)
     limit = since + PATIENCE_SECONDS
     return min(now + max(now - since, _FIRST_DELAY), limit) if now < limit else None
 
@@ -137,9 +137,9 @@ def release_for_erasure(store: Store, gate: Gate, subject: str | None) -> list[s
                 if not _names(found.references, subject)
             ]
             items = _claims(store, intake, others, audited=resolver is not None)
-            step = bodies.put(waiting.head.id, Body(tags=waiting.body.tags))
+            step = bodies.put(waiting.header.id, Body(tags=waiting.body.tags))
             _replace(store, waiting, items, [step], when_full=True)
-        doomed.append(waiting.head.id)
+        doomed.append(waiting.header.id)
     return doomed
 
 
@@ -160,9 +160,9 @@ def _load(store: Store, ids: Sequence[str]) -> Iterator[_Waiting]:
     """In the journal's order."""
     snapshot = Snapshot(store)
     snapshot.load(ids)
-    heads = [found[0] for entry_id in ids if (found := snapshot.heads(entry_id))]
-    for head in sorted(heads, key=lambda head: head.seq):
-        yield _Waiting(head, snapshot.body(head.id))
+    headers = [found[0] for entry_id in ids if (found := snapshot.headers(entry_id))]
+    for header in sorted(headers, key=lambda header: header.seq):
+        yield _Waiting(header, snapshot.body(header.id))
 
 
 def _claims(
@@ -179,10 +179,14 @@ def _claims(
 
 
 def _replace(
-    store: Store, waiting: _Waiting, items: list[Item], steps: list[Step], when_full: bool = False
+    store: Store,
+    waiting: _Waiting,
+    items: list[Item],
+    steps: list[WriteStep],
+    when_full: bool = False,
 ) -> None:
     """Writes a turn's claims, unless the turn was erased or resolved since it was read."""
     if waiting.body:
-        steps = [bodies.expect(waiting.head.id, waiting.body), *steps]
+        steps = [bodies.expect(waiting.header.id, waiting.body), *steps]
     with suppress(Raced, AlreadyWritten):
         store.write(items, steps, when_full=when_full)

@@ -7,40 +7,40 @@ from typing import NamedTuple
 
 from belief_journal.core import kinds
 from belief_journal.core.spans import FOREVER, Spans, subtract, union
-from belief_journal.core.stored import Head
+from belief_journal.core.stored import Header
 
 
 class Node:
     """One entry, and which of the annotations filed under it still stand."""
 
-    __slots__ = ("confirms", "edges", "erased", "head", "pending", "retracted", "undone")
+    __slots__ = ("confirms", "edges", "erased", "header", "pending", "retracted", "undone")
 
-    def __init__(self, heads: Sequence[Head], erased_through: int) -> None:
-        self.head = heads[0]
-        self.edges: list[Head] = []
+    def __init__(self, headers: Sequence[Header], erased_through: int) -> None:
+        self.header = headers[0]
+        self.edges: list[Header] = []
         """Standing merges, supersessions and disjoins, at either end."""
-        self.confirms: list[Head] = []
-        self.undone: list[Head] = []
-        self.erased = self.head.seq <= erased_through
+        self.confirms: list[Header] = []
+        self.undone: list[Header] = []
+        self.erased = self.header.seq <= erased_through
         pending = None
         void: set[str | None] = set()
         # Newest first, so that an undo is seen before what it undoes.
-        for head in heads[:0:-1]:
-            kind = head.kind
-            if head.id in void:
-                self.undone.append(head)
+        for header in headers[:0:-1]:
+            kind = header.kind
+            if header.id in void:
+                self.undone.append(header)
             elif kind in (kinds.RETRACT, kinds.SETTLE):
-                void.add(head.target)
+                void.add(header.target)
             elif kind == kinds.CONFIRM:
-                self.confirms.append(head)
+                self.confirms.append(header)
             elif kind in (kinds.MERGE, kinds.SUPERSEDE, kinds.DISJOIN):
-                self.edges.append(head)
-            elif kind == kinds.ERASE and head.target == self.head.id:
+                self.edges.append(header)
+            elif kind == kinds.ERASE and header.target == self.header.id:
                 self.erased = True
             if pending is None and kind in (kinds.RECONCILED, kinds.REQUEUE):
                 pending = kind == kinds.REQUEUE
         self.pending = pending is not False
-        self.retracted = self.head.id in void
+        self.retracted = self.header.id in void
 
 
 class Closure(NamedTuple):
@@ -49,7 +49,7 @@ class Closure(NamedTuple):
     at: int
     until: int
     winner: str
-    head: Head
+    header: Header
 
 
 class FoldedClass:
@@ -64,16 +64,16 @@ class FoldedClass:
         self.members = [node for node in nodes if not (node.retracted or node.erased)]
         self._claimed: Spans | None = None
         if len(nodes) == 1:
-            self.id, self.edges = nodes[0].head.id, nodes[0].edges
+            self.id, self.edges = nodes[0].header.id, nodes[0].edges
         else:
-            self.id = min(nodes, key=lambda node: node.head.seq).head.id
+            self.id = min(nodes, key=lambda node: node.header.seq).header.id
             self.edges = list({edge.id: edge for node in nodes for edge in node.edges}.values())
 
     def held(self, node: Node) -> Spans:
         """When one entry holds, were its class never outvoted."""
-        head = node.head
-        whole = [(head.start, head.end)] if head.start < head.end else []
-        closures = self.closures.get(head.id)
+        header = node.header
+        whole = [(header.start, header.end)] if header.start < header.end else []
+        closures = self.closures.get(header.id)
         return subtract(whole, ((c.at, c.until) for c in closures)) if closures else whole
 
     def cover(self, nodes: Iterable[Node]) -> Spans:
@@ -90,22 +90,22 @@ class FoldedClass:
 
 def divide(family: list[Node], closures: list[Closure]) -> list[FoldedClass]:
     """Applies closures to merged entries. Those that began after one carry on as a class apart."""
-    family = sorted(family, key=lambda node: (node.head.start, node.head.seq))
+    family = sorted(family, key=lambda node: (node.header.start, node.header.seq))
     ended: dict[str, list[Closure]] = {}
     groups = [family]
-    for closure in sorted(closures, key=lambda closure: (closure.at, closure.head.seq)):
+    for closure in sorted(closures, key=lambda closure: (closure.at, closure.header.seq)):
         group, named = next(
             (group, node)
             for group in groups
             for node in group
-            if node.head.id == closure.head.target
+            if node.header.id == closure.header.target
         )
-        cut = max(closure.at, named.head.start)
+        cut = max(closure.at, named.header.start)
         before: list[Node] = []
         after: list[Node] = []
         for node in group:
-            if node.head.start <= cut and node.head.id != closure.winner:
-                ended.setdefault(node.head.id, []).append(closure)
+            if node.header.start <= cut and node.header.id != closure.winner:
+                ended.setdefault(node.header.id, []).append(closure)
                 before.append(node)
             else:
                 after.append(node)
@@ -130,11 +130,11 @@ class Standing(NamedTuple):
 
 def standing(members: Sequence[Node], until: int = FOREVER) -> Standing:
     """Counts confirmations up to an instant. An inference adds none to what was stated."""
-    newest = members[-1].head
-    said = [node.head for node in members]
-    stated = any(head.stated for head in said)
-    said += [head for node in members for head in node.confirms if head.start <= until]
-    votes = [head.start for head in said if head.stated or not stated]
+    newest = members[-1].header
+    said = [node.header for node in members]
+    stated = any(header.stated for header in said)
+    said += [header for node in members for header in node.confirms if header.start <= until]
+    votes = [header.start for header in said if header.stated or not stated]
     return Standing(stated, len(votes) - 1, newest.start, newest.given, max(votes))
 
 
@@ -144,6 +144,11 @@ def by_rank(members: Sequence[Node]) -> Sequence[Node]:
         return members
     return sorted(
         members,
-        key=lambda node: (node.head.stated, len(node.confirms), node.head.start, node.head.seq),
+        key=lambda node: (
+            node.header.stated,
+            len(node.confirms),
+            node.header.start,
+            node.header.seq,
+        ),
         reverse=True,
     )

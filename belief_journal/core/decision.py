@@ -11,7 +11,7 @@ from belief_journal.core.entries import Verdict
 from belief_journal.core.fold import Fold
 from belief_journal.core.precedence import LATER, precedence
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
-from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Head
+from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Header
 from belief_journal.core.view import has_evidence_gap
 from belief_journal.language.text import normalize
 
@@ -33,8 +33,8 @@ class Outcome(NamedTuple):
     """An annotation to write."""
 
     kind: str
-    target: Head
-    other: Head
+    target: Header
+    other: Header
     rule: str
     compared: str
     """The shortlisted entry whose finding led to it."""
@@ -53,7 +53,7 @@ class _Clash(NamedTuple):
     rule: str
 
 
-def decide(fold: Fold, claim: Head, findings: Mapping[str, Finding]) -> Iterator[Outcome]:
+def decide(fold: Fold, claim: Header, findings: Mapping[str, Finding]) -> Iterator[Outcome]:
     """The caller adds each outcome to the fold's source before it takes the next.
 
     `findings` are by entry id, best-ranked first. `unsure` there is a doubt to be shown.
@@ -62,15 +62,15 @@ def decide(fold: Fold, claim: Head, findings: Mapping[str, Finding]) -> Iterator
     yield from joined
 
     own = fold.class_of(claim.id)
-    left = own.held(next(node for node in own.nodes if node.head.id == claim.id))
-    members = [node for node in own.members if node.head.start <= claim.start]
+    left = own.held(next(node for node in own.nodes if node.header.id == claim.id))
+    members = [node for node in own.members if node.header.start <= claim.start]
     ours = standing(members)
-    outvoting = {fold.class_of(head.other).id: head for head, _ in fold.outvotes(own)}
+    outvoting = {fold.class_of(header.other).id: header for header, _ in fold.outvotes(own)}
     if outvoting:
         # A confirmation is a repeat too, and the contest is decided at the newest one.
         ours = ours._replace(latest=ours.refreshed)
         left = intersect(left, [(ours.latest, FOREVER)])
-    known = {str(head.other): Finding(Verdict.conflict, CONTEST) for head in outvoting.values()}
+    known = {str(header.other): Finding(Verdict.conflict, CONTEST) for header in outvoting.values()}
     clashes = sorted(
         _clashes(fold, claim, members, ours, left, {**findings, **known, **findings}),
         key=lambda clash: clash.overlap[0],
@@ -80,48 +80,48 @@ def decide(fold: Fold, claim: Head, findings: Mapping[str, Finding]) -> Iterator
     for clash in clashes:
         overlap = intersect(intersect(left, clash.overlap), fold.spans(clash.rival))
         if clash.wins is False and overlap:
-            at, until = overlap[0][0], max(node.head.end for node in clash.part)
+            at, until = overlap[0][0], max(node.header.end for node in clash.part)
             left = subtract(left, overlap if clash.rule == OUTVOTED else [(at, until)])
             if clash.rule != OUTVOTED or clash.rival.id not in outvoting:
-                winner = next(n for n in clash.part if around(clash.rival.held(n), at)).head
+                winner = next(n for n in clash.part if around(clash.rival.held(n), at)).header
                 yield Outcome(kinds.SUPERSEDE, claim, winner, clash.rule, clash.compared, at, until)
     doubted = set()
     for clash in clashes:
         overlap = intersect(left, clash.overlap)
         if overlap and clash.wins:
-            loser = [node.head for node in clash.part if node.head.start < end_of(overlap)][-1]
-            at, until = overlap[0][0], max(node.head.end for node in members)
+            loser = [node.header for node in clash.part if node.header.start < end_of(overlap)][-1]
+            at, until = overlap[0][0], max(node.header.end for node in members)
             yield Outcome(kinds.SUPERSEDE, loser, claim, clash.rule, clash.compared, at, until)
         elif overlap and clash.wins is None and clash.rival.id not in doubted:
             doubted.add(clash.rival.id)
-            yield Outcome(kinds.DISJOIN, claim, clash.part[-1].head, clash.rule, clash.compared)
+            yield Outcome(kinds.DISJOIN, claim, clash.part[-1].header, clash.rule, clash.compared)
 
     if not joined:
         # It may be the earlier start of something that is already known.
         yield from _join(fold, claim, findings, left)
 
 
-def set_free(fold: Fold, outcomes: Sequence[Head]) -> list[Head]:
+def set_free(fold: Fold, outcomes: Sequence[Header]) -> list[Header]:
     """A member of each class that holds now that the class which outvoted it is closed."""
     freed = {}
     for closure in outcomes:
         if closure.kind == kinds.SUPERSEDE and closure.rule != OUTVOTED:
             closed = fold.class_of(closure.target)
-            for head, (waiting, leader), _ in fold.disputes(closed):
-                if head.rule == OUTVOTED and leader is closed:
+            for header, (waiting, leader), _ in fold.disjuncts(closed):
+                if header.rule == OUTVOTED and leader is closed:
                     since = intersect(fold.spans(waiting), [(closure.start, FOREVER)])
                     for node in waiting.members:
                         if intersect(waiting.held(node), since):
-                            freed[waiting.id] = node.head
+                            freed[waiting.id] = node.header
             freed.pop(fold.class_of(closure.other).id, None)
     return list(freed.values())
 
 
-def _join(fold: Fold, claim: Head, findings: Mapping[str, Finding], when: Spans) -> list[Outcome]:
+def _join(fold: Fold, claim: Header, findings: Mapping[str, Finding], when: Spans) -> list[Outcome]:
     for entry_id, finding in findings.items():
         folded = fold.class_of(entry_id)
         if finding.verdict is Verdict.same and intersect(folded.claimed, when):
-            first = min((node.head for node in folded.members), key=lambda head: head.seq)
+            first = min((node.header for node in folded.members), key=lambda header: header.seq)
             if KEYED not in (claim.origin, first.origin) and folded is not fold.class_of(claim.id):
                 return [Outcome(kinds.MERGE, claim, first, finding.rule, entry_id)]
     return []
@@ -129,7 +129,7 @@ def _join(fold: Fold, claim: Head, findings: Mapping[str, Finding], when: Spans)
 
 def _clashes(
     fold: Fold,
-    claim: Head,
+    claim: Header,
     members: Sequence[Node],
     ours: Standing,
     when: Spans,
@@ -139,8 +139,8 @@ def _clashes(
     claim_type = (fold.source.body(claim.id) or BLANK).claim_type
     passed = {own.id, *(rival.id for rival in fold.rivals(own)), *fold.kept_apart(own)}
     waiting = set()
-    for head, (first, second), overlap in fold.disputes(own):
-        if overlap and head.kind == kinds.DISJOIN:
+    for header, (first, second), overlap in fold.disjuncts(own):
+        if overlap and header.kind == kinds.DISJOIN:
             passed |= {first.id, second.id}
         elif overlap and second is own:
             waiting.add(first.id)
@@ -150,7 +150,7 @@ def _clashes(
         if verdict is Verdict.same or rival.id in passed:
             continue
         passed.add(rival.id)
-        before = [node for node in rival.members if node.head.start <= ours.latest]
+        before = [node for node in rival.members if node.header.start <= ours.latest]
         for part in (before, rival.members[len(before) :]):
             overlap = intersect(when, rival.cover(part))
             if not overlap:
@@ -168,9 +168,11 @@ def _clashes(
 
 def _obstacle(fold: Fold, winners: Sequence[Node], losers: Sequence[Node]) -> str | None:
     """Why the reconciler must leave a conflict to a person, if it must."""
-    if any(node.head.origin == KEYED for node in (*winners, *losers)):
+    if any(node.header.origin == KEYED for node in (*winners, *losers)):
         return KEYED_BELIEF
-    won, lost = ([fold.source.body(n.head.id) or BLANK for n in side] for side in (winners, losers))
+    won, lost = (
+        [fold.source.body(n.header.id) or BLANK for n in side] for side in (winners, losers)
+    )
     if NOTE in {body.claim_type for body in lost} or {body.claim_type for body in won} == {NOTE}:
         return NOTE
     if all(has_evidence_gap(body) for body in won):

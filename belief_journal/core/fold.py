@@ -9,17 +9,17 @@ from typing import NamedTuple, Protocol
 from belief_journal.core import kinds
 from belief_journal.core.classes import Closure, FoldedClass, Node, divide, standing
 from belief_journal.core.spans import FOREVER, Spans, around, intersect, subtract
-from belief_journal.core.stored import CALLER, KEYED, OUTVOTED, RECONCILER, Body, Head
+from belief_journal.core.stored import CALLER, KEYED, OUTVOTED, RECONCILER, Body, Header
 
 PREFERENCES = ("self-stated", "recent", "confirmed")
 
 
-class Source(Protocol):
+class EntrySource(Protocol):
     """A journal at one position. It always gives the same answers."""
 
     erased_through: int
 
-    def heads(self, entry_id: str) -> Sequence[Head]:
+    def headers(self, entry_id: str) -> Sequence[Header]:
         """The entry and the annotations filed under it, in order. Empty if there is none."""
         ...
 
@@ -37,10 +37,10 @@ class Status(StrEnum):
     expired = "expired"
 
 
-class Dispute(NamedTuple):
+class FoldedDisjunct(NamedTuple):
     """A `disjoin`, or the `supersede` of an outvoted class, and when both sides are in play."""
 
-    head: Head
+    header: Header
     sides: tuple[FoldedClass, FoldedClass]
     overlap: Spans
 
@@ -48,7 +48,7 @@ class Dispute(NamedTuple):
 class Fold:
     """A journal as it was known at one instant. It reads only what a question touches."""
 
-    def __init__(self, source: Source, known_at: int = FOREVER) -> None:
+    def __init__(self, source: EntrySource, known_at: int = FOREVER) -> None:
         self.source = source
         self.known_at = known_at
         self._nodes: dict[str | None, Node | None] = {}
@@ -56,33 +56,33 @@ class Fold:
         self._classes: dict[str | None, FoldedClass] = {}
         self._leaders: dict[tuple[FoldedClass, int, str], list[FoldedClass]] = {}
 
-    def forget(self, head: Head) -> None:
+    def forget(self, header: Header) -> None:
         """Drops what a new annotation in the source has made stale."""
         self._leaders.clear()
-        for entry_id in (head.id, *head.under):
+        for entry_id in (header.id, *header.under):
             self._nodes.pop(entry_id, None)
             for node in self._families.get(entry_id, ()):
-                self._families.pop(node.head.id, None)
-                self._classes.pop(node.head.id, None)
+                self._families.pop(node.header.id, None)
+                self._classes.pop(node.header.id, None)
         # Only a person's annotation can void a winner or extend a chain, which reaches further.
-        if head.target and head.origin != RECONCILER:
+        if header.target and header.origin != RECONCILER:
             self._classes.clear()
 
     def node(self, entry_id: str | None) -> Node | None:
         if entry_id not in self._nodes:
-            heads = self.source.heads(entry_id) if entry_id else ()
-            if self.known_at < FOREVER and heads:
-                known = heads[0].recorded <= self.known_at
-                heads = [head for head in heads if known and self.is_known(head)]
-            self._nodes[entry_id] = Node(heads, self.source.erased_through) if heads else None
+            headers = self.source.headers(entry_id) if entry_id else ()
+            if self.known_at < FOREVER and headers:
+                known = headers[0].recorded <= self.known_at
+                headers = [header for header in headers if known and self.is_known(header)]
+            self._nodes[entry_id] = Node(headers, self.source.erased_through) if headers else None
         return self._nodes[entry_id]
 
     def consulted(self) -> frozenset[str]:
         """The entries that the answers so far rest on."""
         return frozenset(filter(None, self._nodes))
 
-    def is_known(self, head: Head) -> bool:
-        return head.recorded - head.lag <= self.known_at or head.kind == kinds.ERASE
+    def is_known(self, header: Header) -> bool:
+        return header.recorded - header.lag <= self.known_at or header.kind == kinds.ERASE
 
     def family(self, entry_id: str | None) -> list[Node]:
         """The entries that standing merges join to this one, itself included."""
@@ -105,11 +105,11 @@ class Fold:
             family = self.family(entry_id)
             if not family:
                 return _NOTHING
-            closures = [c for head in _closing(family) for c in self._in_force(head)]
+            closures = [c for header in _closing(family) for c in self._in_force(header)]
             plain = len(family) == 1 and not closures
             for folded in [FoldedClass(family, {})] if plain else divide(family, closures):
                 for node in folded.nodes:
-                    self._classes[node.head.id] = folded
+                    self._classes[node.header.id] = folded
         return self._classes[entry_id]
 
     def classes_of(self, entry_ids: Iterable[str]) -> list[FoldedClass]:
@@ -121,19 +121,19 @@ class Fold:
         node = self.node(entry_id)
         return node is None or (node.retracted and all(n.retracted for n in self.family(entry_id)))
 
-    def _in_force(self, head: Head) -> Iterator[Closure]:
+    def _in_force(self, header: Header) -> Iterator[Closure]:
         """A closure whose winner stands. A caller's passes to what replaced a retracted winner."""
-        links, seen = [(head.start, head)], {head.id}
+        links, seen = [(header.start, header)], {header.id}
         for at, link in links:
             if link.other and not self.is_void(link.other):
-                yield Closure(at, link.end, link.other, head)
+                yield Closure(at, link.end, link.other, header)
             elif link.origin in (CALLER, KEYED):
                 for onward in _closing(self.family(link.other)):
                     if onward.id not in seen and onward.origin in (CALLER, KEYED):
                         seen.add(onward.id)
                         links.append((max(at, onward.start), onward))
 
-    def outvotes(self, folded: FoldedClass) -> list[tuple[Head, Spans]]:
+    def outvotes(self, folded: FoldedClass) -> list[tuple[Header, Spans]]:
         """The contests that this class is losing, and for how long each winner holds."""
         found = []
         for edge in folded.edges:
@@ -192,20 +192,20 @@ class Fold:
 
     def status(self, node: Node, at: int, prefer: str) -> Status:
         """Whether a claim holds at an instant, and if not, the first reason why."""
-        folded = self.class_of(node.head.id)
+        folded = self.class_of(node.header.id)
         if node.erased:
             return Status.erased
         if node.retracted:
             return Status.retracted
-        if any(c.at <= at < c.until for c in folded.closures.get(node.head.id, ())):
+        if any(c.at <= at < c.until for c in folded.closures.get(node.header.id, ())):
             return Status.superseded
-        if not node.head.start <= at < node.head.end:
-            return Status.not_yet if at < node.head.start else Status.expired
+        if not node.header.start <= at < node.header.end:
+            return Status.not_yet if at < node.header.start else Status.expired
         if not around(self.spans(folded), at):
             return Status.outvoted
         return Status.holds if self.holding(folded, at, prefer) else Status.outranked
 
-    def disputes(self, folded: FoldedClass) -> list[Dispute]:
+    def disjuncts(self, folded: FoldedClass) -> list[FoldedDisjunct]:
         """The unsettled disjuncts and contests that a class is a side of."""
         found = []
         for edge in folded.edges:
@@ -215,7 +215,7 @@ class Fold:
                 if edge.rule == OUTVOTED:
                     own = intersect(first.claimed, [(edge.start, FOREVER)])
                 overlap = [] if first is second else intersect(own, self.spans(second))
-                found.append(Dispute(edge, (first, second), overlap))
+                found.append(FoldedDisjunct(edge, (first, second), overlap))
         return found
 
     def kept_apart(self, folded: FoldedClass) -> set[str]:
@@ -223,9 +223,9 @@ class Fold:
         return {
             self.class_of(end).id
             for node in folded.nodes
-            for head in node.undone
-            if head.other
-            for end in head.under
+            for header in node.undone
+            if header.other
+            for end in header.under
         } - {folded.id}
 
     def dependents(self, entry_ids: Iterable[str]) -> set[str]:
@@ -236,38 +236,38 @@ class Fold:
         for entry_id, annotated in queue:
             if entry_id in expanded or (entry_id in found and not annotated):
                 continue
-            family = [node for node in self.family(entry_id) if node.head.kind == kinds.ASSERT]
-            found.update(node.head.id for node in family)
+            family = [node for node in self.family(entry_id) if node.header.kind == kinds.ASSERT]
+            found.update(node.header.id for node in family)
             # A loser passes a change on only to those that wait for it, or through a void link.
             onward = annotated or self.is_void(entry_id)
             if onward:
-                expanded.update(node.head.id for node in family)
+                expanded.update(node.header.id for node in family)
             queue += [
                 (edge.target, False)
                 for node in family
                 for edge in node.edges
-                if edge.kind == kinds.SUPERSEDE and edge.other == node.head.id and edge.target
+                if edge.kind == kinds.SUPERSEDE and edge.other == node.header.id and edge.target
                 if onward or edge.rule == OUTVOTED
             ]
         return found
 
 
-def _closing(family: list[Node]) -> list[Head]:
+def _closing(family: list[Node]) -> list[Header]:
     return [
         edge
         for node in family
         for edge in node.edges
-        if edge.kind == kinds.SUPERSEDE and edge.target == node.head.id and edge.rule != OUTVOTED
+        if edge.kind == kinds.SUPERSEDE and edge.target == node.header.id and edge.rule != OUTVOTED
     ]
 
 
-def _is_correction(edge: Head) -> bool:
+def _is_correction(edge: Header) -> bool:
     return edge.kind == kinds.SUPERSEDE and edge.origin == CALLER
 
 
 def _preference(folded: FoldedClass, at: int, prefer: str) -> tuple[int, ...]:
     # A rival that was replaced or erased since still counts: what it beat does not come back.
-    begun = [n for n in folded.nodes if not n.retracted and n.head.start <= at < n.head.end]
+    begun = [n for n in folded.nodes if not n.retracted and n.header.start <= at < n.header.end]
     if not begun:
         return ()
     own = standing(begun, at)
@@ -275,4 +275,4 @@ def _preference(folded: FoldedClass, at: int, prefer: str) -> tuple[int, ...]:
     return first, own.latest
 
 
-_NOTHING = FoldedClass([Node([Head(0, 0, 0, "", kinds.ASSERT)], erased_through=0)], {})
+_NOTHING = FoldedClass([Node([Header(0, 0, 0, "", kinds.ASSERT)], erased_through=0)], {})

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from belief_journal.core.fold import Source
-from belief_journal.core.stored import Body, Head
+from belief_journal.core.fold import EntrySource
+from belief_journal.core.stored import Body, Header
 from belief_journal.language.text import normalize
 
 
@@ -28,12 +28,12 @@ def admits(gate: Gate, body: Body | None) -> bool:
     return body is not None and all(rule.allows(body.tags) for rule in gate)
 
 
-def can_see(gate: Gate, source: Source, head: Head) -> bool:
+def can_see(gate: Gate, source: EntrySource, header: Header) -> bool:
     """An annotation shows if all of its claims do, and no other reader's tags are on it."""
     if not gate:
         return True
-    body = source.body(head.id)
-    if not head.under:
+    body = source.body(header.id)
+    if not header.under:
         return admits(gate, body)
     own = body is not None and (not body.tags or admits(gate, body))
-    return own and all(admits(gate, source.body(claim_id)) for claim_id in head.under)
+    return own and all(admits(gate, source.body(claim_id)) for claim_id in header.under)

@@ -1,4 +1,4 @@
-"""An entry as it is stored: a head with no text, and a body that erasure can delete.
+"""An entry as it is stored: a header with no text, and a body that erasure can delete.
 
 Both are positional MessagePack arrays, so the order of their fields is part of the format.
 """
@@ -25,7 +25,7 @@ ANSWERED = "answered"
 BRANCH = "branch"
 
 
-class Head(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Header(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """Ids, kinds, times and codes: all that the fold needs."""
 
     seq: int
@@ -36,7 +36,7 @@ class Head(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=
     target: str | None = None
     other: str | None = None
     lag: int = 0
-    """An annotation's place in its write. It is known from that write's first instant."""
+    """An annotation's position in its write. It is known from that write's first instant."""
     rule: str | None = None
     origin: str = CALLER
     given: bool = False
@@ -88,23 +88,23 @@ def pack(value: dict[str, Any]) -> bytes:
     return msgspec.json.encode(value) if value else b""
 
 
-def to_entry(head: Head, body: Body | None) -> Entry:
+def to_entry(header: Header, body: Body | None) -> Entry:
     """The entry that callers see. Without a body it is an erased one."""
-    recorded = to_datetime(head.recorded)
+    recorded = to_datetime(header.recorded)
     said = body or BLANK
     return Entry(
-        id=head.id,
-        seq=head.seq,
-        kind=head.kind,
+        id=header.id,
+        seq=header.seq,
+        kind=header.kind,
         recorded_at=recorded,
         captured_at=recorded if said.captured is None else to_datetime(said.captured),
-        valid_from=recorded if head.start == head.recorded else to_datetime(head.start),
-        valid_to=to_end(head.end),
-        valid_from_given=head.given,
+        valid_from=recorded if header.start == header.recorded else to_datetime(header.start),
+        valid_to=to_end(header.end),
+        valid_from_given=header.given,
         statement=said.statement,
         subjects=said.subjects,
         claim_type=said.claim_type,
-        stated=head.stated,
+        stated=header.stated,
         topic=said.topic,
         tags=said.tags,
         speaker=said.speaker,
@@ -113,9 +113,9 @@ def to_entry(head: Head, body: Body | None) -> Entry:
         confidence=said.confidence,
         metadata=unpack(said.metadata),
         erased=body is None,
-        target=head.target,
-        other=head.other,
-        rule=head.rule,
+        target=header.target,
+        other=header.other,
+        rule=header.rule,
         reason=said.reason,
         by=said.by,
         detail=unpack(said.detail),

@@ -54,7 +54,7 @@ class View:
     def sees(self, node: Node | None) -> bool:
         if node is None or node.erased:
             return False
-        return not self.gate or admits(self.gate, self.fold.source.body(node.head.id))
+        return not self.gate or admits(self.gate, self.fold.source.body(node.header.id))
 
     def representative(self, folded: FoldedClass) -> tuple[Node, Body] | None:
         """The entry that speaks for a class, if the class holds and the reader may see it."""
@@ -63,7 +63,7 @@ class View:
     def _best(self, nodes: Sequence[Node]) -> tuple[Node, Body] | None:
         fallback = None
         for node in by_rank(nodes):
-            body = self.fold.source.body(node.head.id)
+            body = self.fold.source.body(node.header.id)
             if body is None or not admits(self.gate, body):
                 continue
             if (not self.claim_types or body.claim_type in self.claim_types) and (
@@ -74,14 +74,14 @@ class View:
         return fallback
 
     def begun(self, folded: FoldedClass) -> list[Node]:
-        return [node for node in folded.members if node.head.start <= self.at and self.sees(node)]
+        return [node for node in folded.members if node.header.start <= self.at and self.sees(node)]
 
     def evidence(self, entry_id: str) -> Evidence:
         """What a decay policy weighs of a claim that holds."""
         source = self.fold.source
         own = standing(self.begun(self.fold.class_of(entry_id)), self.at)
         return Evidence(
-            entry=to_entry(source.heads(entry_id)[0], source.body(entry_id)),
+            entry=to_entry(source.headers(entry_id)[0], source.body(entry_id)),
             confirmations=own.confirmations,
             refreshed_at=to_datetime(own.refreshed),
         )
@@ -95,7 +95,7 @@ class View:
             return None
         node, body = chosen
         members = self.begun(folded)
-        ids = tuple([member.head.id for member in members])
+        ids = tuple([member.header.id for member in members])
         uncertain, provenance = False, Provenance(members=ids)
         spans = self.fold.spans(folded)
         if folded.edges:
@@ -103,17 +103,17 @@ class View:
         start, end = around(spans, self.at) or spans[-1]
         said_once = len(members) == 1 and not node.confirms
         return Claim(
-            entry_id=node.head.id,
+            entry_id=node.header.id,
             statement=body.statement,
             subjects=body.subjects,
             claim_type=body.claim_type,
             tags=body.tags,
-            stated=node.head.stated,
-            valid_from=to_datetime(max(start, members[0].head.start)),
+            stated=node.header.stated,
+            valid_from=to_datetime(max(start, members[0].header.start)),
             valid_to=to_end(end),
             confirmations=0 if said_once else standing(members, self.at).confirmations,
             uncertain=uncertain,
-            pending=node.head.origin != KEYED and any([member.pending for member in members]),  # noqa: C419
+            pending=node.header.origin != KEYED and any([member.pending for member in members]),  # noqa: C419
             evidence_gap=has_evidence_gap(body),
             provenance=provenance,
         )
@@ -138,9 +138,9 @@ class View:
         fold = self.fold
         opposed = fold.against_rivals(folded, self.at, self.prefer)[1]
         contesting = []
-        for head, (first, second), overlap in fold.disputes(folded):
+        for header, (first, second), overlap in fold.disjuncts(folded):
             if around(overlap, self.at):
-                if head.rule == OUTVOTED:
+                if header.rule == OUTVOTED:
                     contesting.append(self._best(self.begun(first)))
                 else:
                     opposed.append(second if first is folded else first)
@@ -151,7 +151,9 @@ class View:
             if edge.kind == kinds.SUPERSEDE and fold.class_of(edge.other) is folded
             for lost in [fold.class_of(edge.target)]
             for node in lost.nodes
-            if any(closure.head.id == edge.id for closure in lost.closures.get(node.head.id, ()))
+            if any(
+                closure.header.id == edge.id for closure in lost.closures.get(node.header.id, ())
+            )
         ]
         return bool(opposed), Provenance(
             members=members,
@@ -162,5 +164,5 @@ class View:
 
 
 def _ids(nodes: Iterable[Node]) -> tuple[str, ...]:
-    by_seq = {node.head.seq: node.head.id for node in nodes}
+    by_seq = {node.header.seq: node.header.id for node in nodes}
     return tuple([by_seq[seq] for seq in sorted(by_seq)])

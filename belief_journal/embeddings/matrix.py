@@ -1,6 +1,6 @@
 """This process's copy of journals' vectors. It needs numpy, so it is imported on first use.
 
-A copy only proposes places. An erased claim has no card, so even a stale copy cannot serve it.
+A copy only proposes sort keys. An erased claim has no document, so a stale copy cannot serve it.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from django.dispatch import receiver
 from numpy.typing import NDArray
 
 from belief_journal import conf, signals
-from belief_journal.search.cards import SEQ
+from belief_journal.search.documents import SEQ
 from belief_journal.store import vectors
 from belief_journal.store.journal import Store
 
@@ -55,9 +55,9 @@ class Matrix:
     def _clear(self) -> None:
         self._version = vectors.Version()
         self._seen: set[bytes] = set()
-        """The places of every model's vectors. Having more than Redis shows an erasure."""
+        """The sort keys of every model's vectors. Having more than Redis shows an erasure."""
         self._own: set[bytes] = set()
-        self._places: list[bytes] = []
+        self._sort_keys: list[bytes] = []
         self._rows = np.empty((0, self._size - TAG_SIZE), dtype=np.float32)
         self._seqs = np.empty(0, dtype=np.int64)
 
@@ -79,30 +79,30 @@ class Matrix:
     def _add(self, saved: Mapping[bytes, bytes]) -> None:
         self._seen.update(saved)
         own = {
-            place: packed
-            for place, packed in saved.items()
+            sort_key: packed
+            for sort_key, packed in saved.items()
             if len(packed) == self._size and packed.startswith(self._tag)
-            if place not in self._own
+            if sort_key not in self._own
         }
         if not own:
             return
-        start, end = len(self._places), len(self._places) + len(own)
+        start, end = len(self._sort_keys), len(self._sort_keys) + len(own)
         if end > len(self._rows):
             room = end + end // 4
             rows = np.empty((room, self._rows.shape[1]), dtype=np.float32)
             rows[:start] = self._rows[:start]
             self._rows, self._seqs = rows, np.resize(self._seqs, room)
         self._rows[start:end] = _unit_rows(list(own.values()))
-        self._seqs[start:end] = [int.from_bytes(place[SEQ], "big") for place in own]
+        self._seqs[start:end] = [int.from_bytes(sort_key[SEQ], "big") for sort_key in own]
         self._own.update(own)
-        self._places += own
+        self._sort_keys += own
 
     def closest(
         self, packed: bytes, count: int, newest: int | None
     ) -> Iterator[dict[bytes, float]]:
-        """Places with their cosines, best first: `count` of them, then pages that grow."""
+        """Sort keys with their cosines, best first: `count` of them, then pages that grow."""
         with self._lock:
-            places, used = self._places, len(self._places)
+            sort_keys, used = self._sort_keys, len(self._sort_keys)
             rows, seqs = self._rows[:used], self._seqs[:used]
         # Rounded, because the last bits depend on where in the matrix a row lies.
         scores = np.einsum("ij,j->i", rows, _unit_rows([packed])[0]).round(5)
@@ -114,7 +114,7 @@ class Matrix:
             best = left[scores[left] >= cut]
             best = best[np.lexsort((-seqs[best], -scores[best]))][:count]
             yield dict(
-                zip([places[row] for row in best.tolist()], scores[best].tolist(), strict=True)
+                zip([sort_keys[row] for row in best.tolist()], scores[best].tolist(), strict=True)
             )
             scores[best] = 0
             left, count = np.flatnonzero(scores > 0), count * 4
@@ -124,7 +124,7 @@ _lock = threading.Lock()
 
 
 @conf.from_settings
-def _copies() -> OrderedDict[tuple[str, bytes, int], Matrix]:
+def _cache() -> OrderedDict[tuple[str, bytes, int], Matrix]:
     return OrderedDict()
 
 
@@ -132,9 +132,9 @@ def current(store: Store, like: bytes) -> Matrix:
     """The journal's vectors that are of the same model and size as this one."""
     key = (store.agent_id, like[:TAG_SIZE], len(like))
     with _lock:
-        copies = _copies()
-        matrix = copies.pop(key, None) or Matrix(*key[1:])
-        copies[key] = matrix
+        cache = _cache()
+        matrix = cache.pop(key, None) or Matrix(*key[1:])
+        cache[key] = matrix
     before = matrix.nbytes
     matrix.refresh(store)
     if matrix.nbytes > before or not before:
@@ -144,14 +144,14 @@ def current(store: Store, like: bytes) -> Matrix:
 
 def _evict() -> None:
     with _lock:
-        copies = _copies()
-        total = sum(matrix.nbytes for matrix in copies.values())
-        while len(copies) > 1 and (total > _MOST_BYTES or len(copies) > _MOST_JOURNALS):
-            total -= copies.popitem(last=False)[1].nbytes
+        cache = _cache()
+        total = sum(matrix.nbytes for matrix in cache.values())
+        while len(cache) > 1 and (total > _MOST_BYTES or len(cache) > _MOST_JOURNALS):
+            total -= cache.popitem(last=False)[1].nbytes
 
 
 @receiver(signals.entries_erased)
 def _forget(*, agent_id: str, **_: Any) -> None:
     with _lock:
-        for key in [key for key in _copies() if key[0] == agent_id]:
-            del _copies()[key]
+        for key in [key for key in _cache() if key[0] == agent_id]:
+            del _cache()[key]

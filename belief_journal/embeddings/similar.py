@@ -16,13 +16,13 @@ from django.core.exceptions import ImproperlyConfigured
 
 from belief_journal import providers
 from belief_journal.core import kinds
-from belief_journal.core.stored import Head
+from belief_journal.core.stored import Header
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.search import cards
-from belief_journal.search.cards import Card
+from belief_journal.search import documents
+from belief_journal.search.documents import Document
 from belief_journal.search.terms import words
 from belief_journal.store import vectors
-from belief_journal.store.search import cards_at, propose
+from belief_journal.store.search import documents_at, propose
 from belief_journal.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger("belief_journal")
 
-_ENTRIES_A_STEP = 512
+_ENTRIES_PER_STEP = 512
 _MOST_PAGES = 4
-_CARDS_A_CALL = 2000
+_DOCUMENTS_PER_CALL = 2000
 _NAME = regex.compile(r"\b\p{Lu}\w+(?:['’]s)?")
 _MOST_NAMES = 16
 _COMMON_COUNT = 20
@@ -40,17 +40,17 @@ _COMMON_SHARE = 0.1
 
 
 @dataclass
-class _Memo:
+class _BatchCache:
     """What a batch has worked out already. It goes when its snapshot does."""
 
     packed: dict[str, bytes] = field(default_factory=dict)
     matrix: Matrix | None = None
 
 
-_memos: WeakKeyDictionary[Snapshot, _Memo] = WeakKeyDictionary()
+_batch_caches: WeakKeyDictionary[Snapshot, _BatchCache] = WeakKeyDictionary()
 
 
-def index(snapshot: Snapshot, claims: Sequence[Head]) -> None:
+def index(snapshot: Snapshot, claims: Sequence[Header]) -> None:
     """Embeds a batch of claims, and some of those that were reconciled without this model."""
     if not claims:
         return
@@ -59,7 +59,7 @@ def index(snapshot: Snapshot, claims: Sequence[Head]) -> None:
     up_to_date = not _unembedded(snapshot, done)
     progress = _progress(max(done, *(claim.seq for claim in claims))) if up_to_date else b""
     vectors.save(snapshot.store, saved, progress)
-    _memos.setdefault(snapshot, _Memo()).matrix = None
+    _batch_caches.setdefault(snapshot, _BatchCache()).matrix = None
     if not up_to_date:
         try:
             catch_up(snapshot)
@@ -74,8 +74,8 @@ def catch_up(snapshot: Snapshot, after: int = 0) -> int:
     """Embeds the next few claims that lack this model's vector. Returns the seq it has reached."""
     done = max(after, _embedded_through(snapshot))
     while done < snapshot.state.position:
-        claims = [h for h in snapshot.log(done, _ENTRIES_A_STEP) if h.kind == kinds.ASSERT]
-        done = min(done + _ENTRIES_A_STEP, snapshot.state.position)
+        claims = [h for h in snapshot.log(done, _ENTRIES_PER_STEP) if h.kind == kinds.ASSERT]
+        done = min(done + _ENTRIES_PER_STEP, snapshot.state.position)
         saved = _embed_claims(snapshot, claims)
         vectors.save(snapshot.store, saved, _progress(done))
         if saved:
@@ -84,14 +84,14 @@ def catch_up(snapshot: Snapshot, after: int = 0) -> int:
 
 
 def near_claim(snapshot: Snapshot, statement: str, count: int, newest: int) -> dict[bytes, float]:
-    """The places of the closest claims up to seq `newest`, live or not, with their closeness."""
+    """The sort keys of the closest claims up to seq `newest`, live or not, with their closeness."""
     return next(_closest(snapshot, statement, count, newest), {})
 
 
 def nearest(
-    snapshot: Snapshot, query: str, count: int, could_show: Callable[[Card], bool] | None = None
+    snapshot: Snapshot, query: str, count: int, could_show: Callable[[Document], bool] | None = None
 ) -> dict[bytes, float]:
-    """The places of the claims closest to a query, with their closeness.
+    """The sort keys of the claims closest to a query, with their closeness.
 
     Claims that `could_show` refuses are not counted, among the nearest 85 times `count`.
     """
@@ -100,10 +100,12 @@ def nearest(
         return next(pages, {})
     found: dict[bytes, float] = {}
     for page in islice(pages, _MOST_PAGES):
-        places = list(page)
-        for start in range(0, len(places), _CARDS_A_CALL):
-            listed = cards_at(snapshot.store, places[start:][:_CARDS_A_CALL])
-            found |= {c[cards.PLACE]: page[c[cards.PLACE]] for c in listed if could_show(c)}
+        sort_keys = list(page)
+        for start in range(0, len(sort_keys), _DOCUMENTS_PER_CALL):
+            listed = documents_at(snapshot.store, sort_keys[start:][:_DOCUMENTS_PER_CALL])
+            found |= {
+                c[documents.SORT_KEY]: page[c[documents.SORT_KEY]] for c in listed if could_show(c)
+            }
             if len(found) >= count:
                 return dict(islice(found.items(), count))
     return found
@@ -113,9 +115,9 @@ def _closest(
     snapshot: Snapshot, text: str, count: int, newest: int | None
 ) -> Iterator[dict[bytes, float]]:
     [packed] = _embed(snapshot, [text])
-    memo = _memos[snapshot]
-    memo.matrix = memo.matrix or _matrices().current(snapshot.store, packed)
-    return memo.matrix.closest(packed, count, newest)
+    cache = _batch_caches[snapshot]
+    cache.matrix = cache.matrix or _matrices().current(snapshot.store, packed)
+    return cache.matrix.closest(packed, count, newest)
 
 
 def _without_common_names(snapshot: Snapshot, query: str) -> str:
@@ -126,9 +128,9 @@ def _without_common_names(snapshot: Snapshot, query: str) -> str:
     if not names:
         return query
     # On a snapshot of its own, since the first read fixes the position of the caller's.
-    pull = propose(Snapshot(snapshot.store), {"w": list(names.values())}, few=1)
-    common = max(_COMMON_COUNT, pull.total * _COMMON_SHARE)
-    dropped = {name for name, stem in names.items() if pull.counts[stem] >= common}
+    result = propose(Snapshot(snapshot.store), {"w": list(names.values())}, few=1)
+    common = max(_COMMON_COUNT, result.total * _COMMON_SHARE)
+    dropped = {name for name, stem in names.items() if result.counts[stem] >= common}
     rest = _NAME.sub(lambda match: "" if match[0] in dropped else match[0], query)
     return rest if words(rest) else query
 
@@ -149,16 +151,18 @@ def _tag() -> bytes:
 
 def _embed(snapshot: Snapshot, texts: Sequence[str]) -> list[bytes]:
     tag, matrix = _tag(), _matrices()
-    packed = _memos.setdefault(snapshot, _Memo()).packed
+    packed = _batch_caches.setdefault(snapshot, _BatchCache()).packed
     if new := [text for text in dict.fromkeys(texts) if text not in packed]:
         embedded = providers.configured("EMBEDDER").embed(new)
         packed |= {text: matrix.pack(tag, row) for text, row in zip(new, embedded, strict=True)}
     return [packed[text] for text in texts]
 
 
-def _embed_claims(snapshot: Snapshot, claims: Sequence[Head]) -> dict[bytes, bytes]:
+def _embed_claims(snapshot: Snapshot, claims: Sequence[Header]) -> dict[bytes, bytes]:
     snapshot.load_bodies(claim.id for claim in claims)
-    texts = {cards.place_of(h): body.statement for h in claims if (body := snapshot.body(h.id))}
+    texts = {
+        documents.sort_key_of(h): body.statement for h in claims if (body := snapshot.body(h.id))
+    }
     return dict(zip(texts, _embed(snapshot, list(texts.values())), strict=True))
 
 
@@ -169,12 +173,14 @@ def _progress(seq: int) -> bytes:
 def _embedded_through(snapshot: Snapshot) -> int:
     """Every claim up to this seq has a vector from the configured model."""
     tag, stored = _tag(), vectors.through(snapshot.store)
-    return max(int(stored[len(tag) :]) if stored.startswith(tag) else 0, snapshot.state.floor)
+    return max(
+        int(stored[len(tag) :]) if stored.startswith(tag) else 0, snapshot.state.erased_through
+    )
 
 
 def _unembedded(snapshot: Snapshot, done: int) -> bool:
     """Whether the reconciler may have passed a claim after that seq."""
     gap = snapshot.state.cursor - done
-    return gap > _ENTRIES_A_STEP or (
-        gap > 0 and any(head.kind == kinds.ASSERT for head in snapshot.log(done, gap))
+    return gap > _ENTRIES_PER_STEP or (
+        gap > 0 and any(header.kind == kinds.ASSERT for header in snapshot.log(done, gap))
     )

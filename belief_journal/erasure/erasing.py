@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from belief_journal import signals
 from belief_journal.core import kinds
-from belief_journal.core.stored import KEYED, Body, Head, unpack
-from belief_journal.search import cards
+from belief_journal.core.stored import KEYED, Body, Header, unpack
+from belief_journal.search import documents
 from belief_journal.store import bodies, erasures, retries, turns, versions
 from belief_journal.store.journal import Store
 from belief_journal.store.search import propose
@@ -16,13 +16,13 @@ from belief_journal.store.versions import live_version
 from belief_journal.writing.draft import Draft
 from belief_journal.writing.write import Write
 
-_ENTRIES_A_WRITE = 40
+_ENTRIES_PER_WRITE = 40
 
 
 def erase_entries(store: Store, ids: Sequence[str], note: Body) -> tuple[list[str], Counter[str]]:
     """Returns the ids that were not erased already, and how many entries and annotations went."""
     # If it takes several writes, it is noted first for a worker to finish after a crash.
-    job = erasures.begin(store, ids) if len(ids) > _ENTRIES_A_WRITE else None
+    job = erasures.begin(store, ids) if len(ids) > _ENTRIES_PER_WRITE else None
     return _erase_in_writes(store, ids, note, job)
 
 
@@ -54,8 +54,8 @@ def _erase_in_writes(
     store: Store, ids: Sequence[str], note: Body, job: str | None
 ) -> tuple[list[str], Counter[str]]:
     erased, totals = [], Counter[str]()
-    for start in range(0, len(ids), _ENTRIES_A_WRITE):
-        part, counts = ids[start : start + _ENTRIES_A_WRITE], Counter[str]()
+    for start in range(0, len(ids), _ENTRIES_PER_WRITE):
+        part, counts = ids[start : start + _ENTRIES_PER_WRITE], Counter[str]()
         build = _Eraser(part, note, counts)
         done = [e.target for e in Write(store).transact(part, build, when_full=True)]
         if targets := [target for target in done if target]:
@@ -78,38 +78,38 @@ class _Eraser:
         self.ids, self.note, self.counts = ids, note, counts
 
     def __call__(self, draft: Draft) -> None:
-        doomed = [head for i in self.ids if (head := _unerased(draft, i))]
+        doomed = [header for i in self.ids if (header := _unerased(draft, i))]
         filed = {
             other.id
-            for head in doomed
-            for other in draft.heads(head.id)[1:]
+            for header in doomed
+            for other in draft.headers(header.id)[1:]
             if other.kind != kinds.ERASE
         }
         draft.snapshot.load_bodies(filed)
         self.counts["entries"] = len(doomed)
         self.counts["annotations"] = sum(draft.body(i) is not None for i in filed)
         _forget_emptied_keys(draft, doomed)
-        for head in doomed:
-            draft.annotate(kinds.ERASE, head, self.note)
-            draft.steps += [erasures.remove_from_search(head.id), retries.done(head.id)]
-            if head.kind == kinds.TURN:
-                draft.steps.append(turns.remove(head.id))
-        draft.steps += bodies.delete([*(head.id for head in doomed), *filed])
+        for header in doomed:
+            draft.annotate(kinds.ERASE, header, self.note)
+            draft.steps += [erasures.remove_from_search(header.id), retries.done(header.id)]
+            if header.kind == kinds.TURN:
+                draft.steps.append(turns.remove(header.id))
+        draft.steps += bodies.delete([*(header.id for header in doomed), *filed])
 
 
-def _unerased(draft: Draft, entry_id: str) -> Head | None:
+def _unerased(draft: Draft, entry_id: str) -> Header | None:
     node = draft.fold.node(entry_id)
     if node is None or node.erased:
         return None
     damaged = draft.body(entry_id) is None and entry_id in draft.snapshot.damaged
-    return node.head if damaged or draft.body(entry_id) else None
+    return node.header if damaged or draft.body(entry_id) else None
 
 
-def _forget_emptied_keys(draft: Draft, doomed: Sequence[Head]) -> None:
+def _forget_emptied_keys(draft: Draft, doomed: Sequence[Header]) -> None:
     """A key's name goes with its last record."""
     keyed = (draft.body(h.id) for h in doomed if h.origin == KEYED and h.kind == kinds.ASSERT)
     for key, count in Counter(unpack(body.detail)["key"] for body in keyed if body).items():
-        version, term = live_version(draft.snapshot.store, key), cards.key_term(key)
+        version, term = live_version(draft.snapshot.store, key), documents.key_term(key)
         draft.steps.append(versions.expect(key, version))
         if propose(draft.snapshot, {"k": [term]}, few=1).counts[term] == count:
             draft.steps.append(versions.forget(key))

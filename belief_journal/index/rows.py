@@ -14,7 +14,7 @@ from belief_journal.core.spans import FOREVER, end_of, to_datetime, to_end
 from belief_journal.core.stored import BLANK, Body, unpack
 from belief_journal.core.view import has_evidence_gap
 from belief_journal.models import ClaimClass, ClaimMembership, ResolutionRecord, UnsettledDisjunct
-from belief_journal.search.cards import slot_term
+from belief_journal.search.documents import slot_term
 
 Row = dict[str, Any]
 Rows = dict[type[Model], dict[str, Row | None]]
@@ -33,7 +33,7 @@ def rows_for(fold: Fold, claim_ids: Iterable[str], slot_key: bytes) -> Rows:
     rows: Rows = {model: {} for model in KEYS}
     for folded in fold.classes_of(claim_ids):
         for node in folded.nodes:
-            entry_id = node.head.id
+            entry_id = node.header.id
             body = None if node.erased else fold.source.body(entry_id)
             rows[ClaimClass][entry_id] = None
             rows[ClaimMembership][entry_id] = None
@@ -41,15 +41,17 @@ def rows_for(fold: Fold, claim_ids: Iterable[str], slot_key: bytes) -> Rows:
                 rows[ClaimMembership][entry_id] = _membership(folded, node, body, slot_key)
             if body is None or body.detail:
                 rows[ResolutionRecord][entry_id] = _resolution(folded, node, body or BLANK)
-            rows[UnsettledDisjunct].update((head.id, None) for head in node.undone if head.other)
+            rows[UnsettledDisjunct].update(
+                (header.id, None) for header in node.undone if header.other
+            )
         if not all(node.erased for node in folded.nodes):
             rows[ClaimClass][folded.id] = _class(folded)
-        for head, _, overlap in fold.disputes(folded):
-            rows[UnsettledDisjunct][head.id] = None
+        for header, _, overlap in fold.disjuncts(folded):
+            rows[UnsettledDisjunct][header.id] = None
             if overlap:
-                rows[UnsettledDisjunct][head.id] = {
-                    "reason": head.rule,
-                    "opened_at": to_datetime(head.recorded),
+                rows[UnsettledDisjunct][header.id] = {
+                    "reason": header.rule,
+                    "opened_at": to_datetime(header.recorded),
                     "open_until": to_end(end_of(overlap)),
                 }
     return rows
@@ -57,9 +59,9 @@ def rows_for(fold: Fold, claim_ids: Iterable[str], slot_key: bytes) -> Rows:
 
 def _class(folded: FoldedClass) -> Row:
     members = folded.members
-    still_open = [node for node in members if not folded.closures.get(node.head.id)]
+    still_open = [node for node in members if not folded.closures.get(node.header.id)]
     return {
-        "representative_id": by_rank(still_open or members)[0].head.id if members else "",
+        "representative_id": by_rank(still_open or members)[0].header.id if members else "",
         "member_count": len(members),
         "confirmations": standing(members).confirmations if members else 0,
         "closed": not any(_is_unreplaced(folded, node) for node in members),
@@ -83,11 +85,13 @@ def _resolution(folded: FoldedClass, node: Node, body: Body) -> Row | None:
         "status": evidence["status"],
         "degraded": evidence["degraded"],
         "question_open": unanswered and has_evidence_gap(body),
-        "captured_at": to_datetime(node.head.recorded if body.captured is None else body.captured),
+        "captured_at": to_datetime(
+            node.header.recorded if body.captured is None else body.captured
+        ),
         "timezone": evidence["timezone"],
         "window_truncated": evidence["window_truncated"],
     }
 
 
 def _is_unreplaced(folded: FoldedClass, node: Node) -> bool:
-    return all(closure.until < FOREVER for closure in folded.closures.get(node.head.id, ()))
+    return all(closure.until < FOREVER for closure in folded.closures.get(node.header.id, ()))

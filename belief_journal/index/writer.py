@@ -22,7 +22,7 @@ from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 
 _LOG_PAGE = 1000
-_KEYS_A_QUERY = 900
+_KEYS_PER_QUERY = 900
 
 
 def database() -> str:
@@ -39,10 +39,10 @@ def has_diverged(store: Store, checkpoint: IndexedJournal) -> bool:
     if not checkpoint.position:
         return False
     snapshot = Snapshot(store)
-    heads = snapshot.log(checkpoint.position - 1, 1)
+    headers = snapshot.log(checkpoint.position - 1, 1)
     if snapshot.state.epoch != checkpoint.epoch or snapshot.state.position < checkpoint.position:
         return True
-    return bool(heads and checkpoint.last_entry_id) and heads[0].id != checkpoint.last_entry_id
+    return bool(headers and checkpoint.last_entry_id) and headers[0].id != checkpoint.last_entry_id
 
 
 def follow(
@@ -56,12 +56,12 @@ def follow(
     store = lease.store
     checkpoint = checkpoint_of(store.agent_id)
     state = Snapshot(store).state
-    erased = 0 < state.floor >= checkpoint.position
+    erased = 0 < state.erased_through >= checkpoint.position
     if rebuild or erased or has_diverged(store, checkpoint):
         with _fenced(lease, checkpoint):
             for model in KEYS:
                 _rows(model, store.agent_id).delete()
-            checkpoint.position, checkpoint.claims = state.floor, 0
+            checkpoint.position, checkpoint.claims = state.erased_through, 0
             checkpoint.epoch, checkpoint.last_entry_id = state.epoch, ""
             checkpoint.last_activity = None
 
@@ -71,10 +71,10 @@ def follow(
         # A snapshot a page keeps memory bounded, and one position keeps the pages consistent.
         snapshot = Snapshot(store, state.position)
         through = min(checkpoint.position + _LOG_PAGE, stop)
-        heads = snapshot.log(checkpoint.position, through - checkpoint.position)
-        fresh = [head.id for head in heads if head.kind == kinds.ASSERT]
+        headers = snapshot.log(checkpoint.position, through - checkpoint.position)
+        fresh = [header.id for header in headers if header.kind == kinds.ASSERT]
         # A claim that this run meets is folded with all of its annotations, once.
-        annotated = [i for h in heads if known and h.kind not in _UNINDEXED for i in h.under]
+        annotated = [i for h in headers if known and h.kind not in _UNINDEXED for i in h.under]
         snapshot.load([*fresh, *annotated])
         fold = Fold(snapshot)
         affected = fold.dependents([*fresh, *annotated])
@@ -84,10 +84,12 @@ def follow(
             for model, rows in wanted.items():
                 _make_equal(model, store.agent_id, rows)
             checkpoint.position, checkpoint.epoch = through, state.epoch
-            checkpoint.last_entry_id = heads[-1].id if heads and heads[-1].seq == through else ""
+            checkpoint.last_entry_id = (
+                headers[-1].id if headers and headers[-1].seq == through else ""
+            )
             checkpoint.claims += len(fresh)
-            if heads:
-                checkpoint.last_activity = stored_value(to_datetime(heads[-1].recorded))
+            if headers:
+                checkpoint.last_activity = stored_value(to_datetime(headers[-1].recorded))
         if through < stop:
             lease.renew()
         if progress:
@@ -134,8 +136,8 @@ def differences(
         if row
     }
     wrong = []
-    for start in range(0, len(keys), _KEYS_A_QUERY):
-        chosen = {f"{key}__in": keys[start : start + _KEYS_A_QUERY]}
+    for start in range(0, len(keys), _KEYS_PER_QUERY):
+        chosen = {f"{key}__in": keys[start : start + _KEYS_PER_QUERY]}
         for stored in _rows(model, agent_id).filter(**chosen).values():
             row = lacking.get(stored[key])
             if row and row.items() <= stored.items():
@@ -148,8 +150,8 @@ def differences(
 def _make_equal(model: type[Model], agent_id: str, wanted: Mapping[str, Row | None]) -> None:
     wrong, lacking = differences(model, agent_id, wanted)
     manager = model._default_manager.using(database())
-    for start in range(0, len(wrong), _KEYS_A_QUERY):
-        manager.filter(pk__in=wrong[start : start + _KEYS_A_QUERY]).delete()
+    for start in range(0, len(wrong), _KEYS_PER_QUERY):
+        manager.filter(pk__in=wrong[start : start + _KEYS_PER_QUERY]).delete()
     manager.bulk_create(
         model(agent_id=agent_id, **{KEYS[model]: name}, **row) for name, row in lacking.items()
     )

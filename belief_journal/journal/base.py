@@ -9,10 +9,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from asgiref.sync import sync_to_async
 
 from belief_journal.core import kinds
-from belief_journal.core.fold import Fold, Source
+from belief_journal.core.fold import EntrySource, Fold
 from belief_journal.core.gate import Gate, TagRule, can_see
 from belief_journal.core.spans import FOREVER
-from belief_journal.core.stored import Body, Head, is_entry_id
+from belief_journal.core.stored import Body, Header, is_entry_id
 from belief_journal.core.view import View
 from belief_journal.exceptions import (
     EntryNotFound,
@@ -32,10 +32,10 @@ T = TypeVar("T")
 _MATCHES = ("any", "all")
 
 
-def twin(
+def async_version(
     method: Callable[Concatenate[S, P], T], *, uses_orm: bool = False
 ) -> Callable[Concatenate[S, P], Coroutine[Any, Any, T]]:
-    """The async twin of a method. Those that use only Redis run side by side in threads."""
+    """The async version of a method. Those that use only Redis run side by side in threads."""
 
     @functools.wraps(method)
     async def call(self: S, /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -46,7 +46,7 @@ def twin(
     return call
 
 
-class Door:
+class JournalBase:
     def __init__(
         self, agent_id: str, *, tags: Sequence[str] | None = None, tag_match: str = "any"
     ) -> None:
@@ -62,25 +62,25 @@ class Door:
         match = tag_match if tag_match == "any" else fields.one_of("tag_match", tag_match, _MATCHES)
         return (*gate, TagRule(tags, match)) if tags else gate
 
-    def _find(self, source: Source, field: str, entry_id: object) -> Head:
-        """The head of an entry that this reader may see."""
+    def _find(self, source: EntrySource, field: str, entry_id: object) -> Header:
+        """The header of an entry that this reader may see."""
         if not isinstance(entry_id, str):
             raise InvalidEntry(field, f"must be an entry's id, not {type(entry_id).__name__}.")
-        heads = source.heads(entry_id) if is_entry_id(entry_id) else ()
-        if not heads or not can_see(self._gate, source, heads[0]):
+        headers = source.headers(entry_id) if is_entry_id(entry_id) else ()
+        if not headers or not can_see(self._gate, source, headers[0]):
             raise EntryNotFound(field, entry_id)
-        return heads[0]
+        return headers[0]
 
-    def _target(self, source: Source, entry_id: object, *, claim: bool = False) -> Head:
-        """The head of an entry that may be annotated."""
-        head = self._find(source, "target", entry_id)
-        if claim and head.kind != kinds.ASSERT:
-            raise InvalidEntry("target", f"{head.id} is a {head.kind}, not a claim.")
-        if head.kind == kinds.ASSERT and source.body(head.id) is None:
-            raise InvalidEntry("target", f"{head.id} has been erased.")
-        if head.seq <= source.erased_through:
-            raise InvalidEntry("target", f"{head.id} has been erased with its journal.")
-        return head
+    def _target(self, source: EntrySource, entry_id: object, *, claim: bool = False) -> Header:
+        """The header of an entry that may be annotated."""
+        header = self._find(source, "target", entry_id)
+        if claim and header.kind != kinds.ASSERT:
+            raise InvalidEntry("target", f"{header.id} is a {header.kind}, not a claim.")
+        if header.kind == kinds.ASSERT and source.body(header.id) is None:
+            raise InvalidEntry("target", f"{header.id} has been erased.")
+        if header.seq <= source.erased_through:
+            raise InvalidEntry("target", f"{header.id} has been erased with its journal.")
+        return header
 
     def _note(self, reason: object = None, by: object = None, metadata: object = None) -> Body:
         """The body of an annotation that is written through this journal."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, Unpack
 
 from belief_journal import conf
-from belief_journal.beliefs import placing, records
+from belief_journal.beliefs import records, timeline
 from belief_journal.beliefs.values import (
     Belief,
     BeliefPolicy,
@@ -24,17 +24,17 @@ from belief_journal.exceptions import MemoryConflictError, MemoryContradictionEr
 from belief_journal.inputs import fields
 from belief_journal.inputs.fields import clean_key
 from belief_journal.inputs.instants import Instant, optional_instant
-from belief_journal.journal.base import Door, twin
+from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.reading.request import CONFIGURED, decay_for, preference
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.store.versions import live_version, live_versions
-from belief_journal.writing.claims import Source, refuse_unknown
+from belief_journal.writing.claims import OriginFields, refuse_unknown
 from belief_journal.writing.draft import Draft
 from belief_journal.writing.keyed import keyed_item
 
-_SOURCE_FIELDS = frozenset(Source.__annotations__)
+_SOURCE_FIELDS = frozenset(OriginFields.__annotations__)
 
 
 @conf.from_settings
@@ -44,7 +44,7 @@ def configured_policy() -> BeliefPolicy:
 
 
 class Beliefs:
-    def __init__(self, journal: Door) -> None:
+    def __init__(self, journal: JournalBase) -> None:
         self._journal = journal
         self._store = journal._store
 
@@ -62,7 +62,7 @@ class Beliefs:
         source: str | None = None,
         reason: str | None = None,
         idempotency_key: str | None = None,
-        **claim: Unpack[Source],
+        **claim: Unpack[OriginFields],
     ) -> Written:
         """Writes a key's next version, and closes the one that it replaces when this one begins.
 
@@ -91,15 +91,15 @@ class Beliefs:
                 raise MemoryConflictError(key, expected_version, version)
             view = View(draft.fold, draft.now, preference(), journal._gate)
             start = min([draft.now, *(time for time in times if time is not None)])
-            others = placing.neighbours(draft, view, key, start)
-            begun = [node for node in others if node.head.start <= draft.now]
+            others = timeline.neighbours(draft, view, key, start)
+            begun = [node for node in others if node.header.start <= draft.now]
             last = records.records(view, begun[-1:] or others[:1])
             kept = _kept(last[0]) if last else {"predicate": ()}
             own = {**belief, **claim, "claim_type": claim_type}
             own |= {name: old for name, old in kept.items() if own.get(name) is None}
             given = {name: own.pop(name) for name in own.keys() - belief.keys()}
             item = keyed_item(draft, version, own, given, journal.tags)
-            placing.place(draft, view, item, others, named, policy or configured_policy(), note)
+            timeline.insert(draft, view, item, others, named, policy or configured_policy(), note)
 
         request = (belief, claim, claim_type, expected_version, named, reason)
         return self._written(journal._write(idempotency_key, *request).transact([], build))
@@ -165,16 +165,16 @@ class Beliefs:
         """Every version of one key, or of all, oldest first. Only erasure removes one."""
         snapshot = Snapshot(self._store)
         view = self._journal._view(snapshot, None, known_at)
-        term = cards.key_term(None if key is None else clean_key(key))
+        term = documents.key_term(None if key is None else clean_key(key))
         found = list(every(snapshot, {"k": [term]}))[::-1]
         return records.records(view, records.nodes_of(snapshot, view, found))
 
-    asupersede = twin(supersede)
-    aupsert = twin(supersede)
-    abelief = twin(belief)
-    aprofile = twin(profile)
-    acurrent = twin(current)
-    ahistory = twin(history)
+    asupersede = async_version(supersede)
+    aupsert = async_version(supersede)
+    abelief = async_version(belief)
+    aprofile = async_version(profile)
+    acurrent = async_version(current)
+    ahistory = async_version(history)
 
     def _written(self, entries: Sequence[Entry]) -> Written:
         """The write as it stood when it landed, whatever has followed."""

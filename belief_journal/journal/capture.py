@@ -29,14 +29,14 @@ from belief_journal.core.entries import Entry
 from belief_journal.core.stored import ANSWERED, to_entry
 from belief_journal.exceptions import AlreadySettled, InvalidEntry, JournalUnavailable
 from belief_journal.inputs import fields
-from belief_journal.journal.base import Door, twin
+from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.store.journal import AlreadyWritten
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.claims import claim_item
 from belief_journal.writing.draft import Draft
 
 
-class Capturing(Door):
+class Capturing(JournalBase):
     def capture(
         self,
         text: str,
@@ -117,12 +117,12 @@ class Capturing(Door):
             old = self._find(draft, "question_id", entry_id)
             entry = to_entry(old, draft.body(old.id))
             asked = questions_of(entry).items()
-            place = next((at for at, q in asked if question_id in (q.id, q.entry_id)), None)
-            if place is None:
+            index = next((at for at, q in asked if question_id in (q.id, q.entry_id)), None)
+            if index is None:
                 raise InvalidEntry("question_id", f"{entry_id} has no such question.")
             if not is_open(draft.fold, old.id, draft.now):
                 raise AlreadySettled("question_id", "was answered, or its claim no longer holds.")
-            claim, detail = answered(entry, place, meaning)
+            claim, detail = answered(entry, index, meaning)
             new = claim_item(
                 next(draft.ids),
                 claim | {"by": by},
@@ -132,16 +132,16 @@ class Capturing(Door):
             )
             draft.add(new)
             draft.annotate(
-                kinds.SUPERSEDE, old, note, start=old.start, other=new.head.id, rule=ANSWERED
+                kinds.SUPERSEDE, old, note, start=old.start, other=new.header.id, rule=ANSWERED
             )
 
         write = self._write(idempotency_key, "answer", question_id, answer, note)
         return write.transact([entry_id], build)[0]
 
-    acapture = twin(capture)
-    acapture_messages = twin(capture_messages)
-    aquestions = twin(questions)
-    aanswer = twin(answer)
+    acapture = async_version(capture)
+    acapture_messages = async_version(capture_messages)
+    aquestions = async_version(questions)
+    aanswer = async_version(answer)
 
     def _capture(self, intake: Intake, defer: bool) -> Captured:
         if not intake.candidates:
@@ -166,6 +166,6 @@ class Capturing(Door):
         items = claim_items(
             intake, resolved, intake.ids(), store.now(), audited=resolver is not None
         )
-        heads = store.write(items) if items else []
-        entries = [to_entry(head, item.body) for head, item in zip(heads, items, strict=True)]
+        headers = store.write(items) if items else []
+        entries = [to_entry(header, item.body) for header, item in zip(headers, items, strict=True)]
         return outcome(intake, entries, {found.candidate_id: found.skip for found in resolved})

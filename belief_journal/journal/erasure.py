@@ -13,13 +13,13 @@ from belief_journal.erasure.receipts import ErasureReceipt, receipt_for
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.fields import clean_key
-from belief_journal.journal.base import Door, twin
-from belief_journal.search import cards
+from belief_journal.journal.base import JournalBase, async_version
+from belief_journal.search import documents
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 
 
-class Erasing(Door):
+class Erasing(JournalBase):
     def erase(
         self, entry_id: str, *, whole_class: bool = False, by: str | None = None
     ) -> ErasureReceipt:
@@ -56,26 +56,28 @@ class Erasing(Door):
             raise InvalidEntry("entry_id", "give one of entry_id, key and subject, not several.")
         if entry_id is not None:
             return self._entry_and_class(entry_id, whole_class)
-        snapshot, term = Snapshot(self._store), cards.EVERYTHING
+        snapshot, term = Snapshot(self._store), documents.EVERYTHING
         if key is not None:
-            term = cards.key_term(clean_key(key))
+            term = documents.key_term(clean_key(key))
         elif subject is not None:
-            term = cards.subject_term(fields.plain("subject", subject))
-        return self._visible(snapshot, [cards.id_of(c) for c in every(snapshot, {"e": [term]})])
+            term = documents.subject_term(fields.plain("subject", subject))
+        return self._visible(snapshot, [documents.id_of(c) for c in every(snapshot, {"e": [term]})])
 
-    aerase = twin(erase, uses_orm=True)
-    aerase_key = twin(erase_key, uses_orm=True)
-    aerase_subject = twin(erase_subject, uses_orm=True)
-    aerase_all = twin(erase_all, uses_orm=True)
-    aerasure_preview = twin(erasure_preview)
+    aerase = async_version(erase, uses_orm=True)
+    aerase_key = async_version(erase_key, uses_orm=True)
+    aerase_subject = async_version(erase_subject, uses_orm=True)
+    aerase_all = async_version(erase_all, uses_orm=True)
+    aerasure_preview = async_version(erasure_preview)
 
     def _entry_and_class(self, entry_id: object, whole_class: object) -> list[str]:
         snapshot = Snapshot(self._store)
-        head = self._find(snapshot, "entry_id", entry_id)
-        if not fields.flag("whole_class", whole_class) or head.kind != kinds.ASSERT:
-            return [head.id]
+        header = self._find(snapshot, "entry_id", entry_id)
+        if not fields.flag("whole_class", whole_class) or header.kind != kinds.ASSERT:
+            return [header.id]
         # Also those that were retracted, or that a closure set apart: they say it too.
-        return self._visible(snapshot, [node.head.id for node in Fold(snapshot).family(head.id)])
+        return self._visible(
+            snapshot, [node.header.id for node in Fold(snapshot).family(header.id)]
+        )
 
     def _visible(self, snapshot: Snapshot, ids: list[str]) -> list[str]:
         if not self._gate:

@@ -15,7 +15,7 @@ from belief_journal.core.stored import is_entry_id
 from belief_journal.exceptions import EntryNotFound, InvalidEntry, JournalUnavailable
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import Instant, optional_instant, read_instant
-from belief_journal.journal.base import Door, twin
+from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.reading import history
 from belief_journal.reading.changes import Change, changes_between
 from belief_journal.reading.request import CONFIGURED, Request, decay_for, policy_for
@@ -26,7 +26,7 @@ from belief_journal.store.snapshot import Snapshot
 MAX_WAIT = 300
 
 
-class Reading(Door):
+class Reading(JournalBase):
     def sheet(
         self,
         query: str | None = None,
@@ -97,8 +97,8 @@ class Reading(Door):
         snapshot = Snapshot(self._store)
         wanted = [i for i in entry_ids if isinstance(i, str) and is_entry_id(i)]
         snapshot.load(wanted)
-        heads = [found[0] for i in wanted if (found := snapshot.heads(i))]
-        return {entry.id: entry for entry in history.visible(snapshot, self._gate, heads)}
+        headers = [found[0] for i in wanted if (found := snapshot.headers(i))]
+        return {entry.id: entry for entry in history.visible(snapshot, self._gate, headers)}
 
     def entries(
         self,
@@ -128,9 +128,9 @@ class Reading(Door):
     def annotations(self, entry_id: str) -> list[Entry]:
         """The annotations that name an entry, as target or as second claim, oldest first."""
         snapshot = Snapshot(self._store)
-        head = self._find(snapshot, "entry_id", entry_id)
-        filed = snapshot.heads(head.under[0] if head.under else head.id)
-        naming = [other for other in filed if head.id in (other.target, other.other)]
+        header = self._find(snapshot, "entry_id", entry_id)
+        filed = snapshot.headers(header.under[0] if header.under else header.id)
+        naming = [other for other in filed if header.id in (other.target, other.other)]
         return history.visible(snapshot, self._gate, naming)
 
     def explain(
@@ -139,11 +139,11 @@ class Reading(Door):
         """Why an entry holds or does not, step by step. No provider is asked."""
         snapshot = Snapshot(self._store)
         view = self._view(snapshot, as_of, known_at, first=entry_id)
-        head = self._find(snapshot, "entry_id", entry_id)
-        if not view.fold.is_known(head):
+        header = self._find(snapshot, "entry_id", entry_id)
+        if not view.fold.is_known(header):
             raise EntryNotFound("entry_id", entry_id)
-        snapshot.load_bodies(i for h in snapshot.heads(head.id) for i in (h.id, *h.under))
-        return explain(view, head)
+        snapshot.load_bodies(i for h in snapshot.headers(header.id) for i in (h.id, *h.under))
+        return explain(view, header)
 
     def changes(self, since: Instant, until: Instant | None = None) -> list[Change]:
         """What became believed, stopped being believed or became disputed, and why."""
@@ -154,14 +154,14 @@ class Reading(Door):
         end = max(snapshot.state.now, start) if end is None else end
         return changes_between(snapshot, self._gate, start, end)
 
-    asheet = twin(sheet)
-    asheet_from_receipt = twin(sheet_from_receipt)
-    aget = twin(get)
-    aget_many = twin(get_many)
-    aentries = twin(entries)
-    aannotations = twin(annotations)
-    aexplain = twin(explain)
-    achanges = twin(changes)
+    asheet = async_version(sheet)
+    asheet_from_receipt = async_version(sheet_from_receipt)
+    aget = async_version(get)
+    aget_many = async_version(get_many)
+    aentries = async_version(entries)
+    aannotations = async_version(annotations)
+    aexplain = async_version(explain)
+    achanges = async_version(changes)
 
     def _caught_up(self, seconds: float) -> bool:
         deadline, pause, goal = time.monotonic() + seconds, 0.002, None

@@ -12,9 +12,9 @@ from belief_journal.capture.waiting import resolve_waiting
 from belief_journal.core import kinds
 from belief_journal.erasure.erasing import finish_erasures
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.journal.base import Door, twin
+from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.reconciliation.reconciler import UNDECIDED, Reconciler
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store import retries
 from belief_journal.store.journal import LeaseLost
 from belief_journal.store.lease import Lease
@@ -26,8 +26,8 @@ from belief_journal.writing.write import Write
 Progress = Callable[[int, int], None]
 """Is told how many entries are done, and how many there are."""
 
-_INDEXED_A_CLAIM = 16
-_REQUEUED_A_WRITE = 100
+_INDEXED_PER_CLAIM = 16
+_REQUEUED_PER_WRITE = 100
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
@@ -41,7 +41,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     """Claims that stay `pending` because the judge gave no answer."""
 
 
-class Reconciling(Door):
+class Reconciling(JournalBase):
     def reconcile(self, *, rejudge: bool = False, progress: Progress | None = None) -> Report:
         """Drains the backlog here, under the workers' lease. Waiting claims are tried at once.
 
@@ -81,9 +81,9 @@ class Reconciling(Door):
         finally:
             lease.hand_back()
 
-    areconcile = twin(reconcile, uses_orm=True)
-    adrain = twin(drain, uses_orm=True)
-    areplay = twin(replay, uses_orm=True)
+    areconcile = async_version(reconcile, uses_orm=True)
+    adrain = async_version(drain, uses_orm=True)
+    areplay = async_version(replay, uses_orm=True)
 
     def _slice(self, lease: Lease, written: Counter[str]) -> bool:
         size = conf.settings().SLICE_SIZE
@@ -94,7 +94,7 @@ class Reconciling(Door):
             reconciler = Reconciler(lease)
             cursor = reconciler.run(size)
             written += reconciler.written
-            indexed = index.follow(lease, room=size * _INDEXED_A_CLAIM)
+            indexed = index.follow(lease, room=size * _INDEXED_PER_CLAIM)
             seconds = (turns_at, retries.next_second(self._store))
             retry_at = min((second for second in seconds if second is not None), default=None)
             done = min(cursor, indexed)
@@ -107,15 +107,19 @@ class Reconciling(Door):
 
     def _requeue_undecided(self) -> None:
         snapshot = Snapshot(self._store)
-        found = every(snapshot, {"a": [cards.EVERYTHING]}, snapshot.state.now)
-        ids = [cards.id_of(card) for card in found if card[cards.STATE] == cards.LIVE][::-1]
-        for start in range(0, len(ids), _REQUEUED_A_WRITE):
-            part = ids[start : start + _REQUEUED_A_WRITE]
+        found = every(snapshot, {"a": [documents.EVERYTHING]}, snapshot.state.now)
+        ids = [
+            documents.id_of(document)
+            for document in found
+            if document[documents.STATE] == documents.LIVE
+        ][::-1]
+        for start in range(0, len(ids), _REQUEUED_PER_WRITE):
+            part = ids[start : start + _REQUEUED_PER_WRITE]
 
             def build(draft: Draft, part: list[str] = part) -> None:
-                for heads in map(draft.heads, part):
-                    marks = [h for h in heads if h.kind in (kinds.RECONCILED, kinds.REQUEUE)]
+                for headers in map(draft.headers, part):
+                    marks = [h for h in headers if h.kind in (kinds.RECONCILED, kinds.REQUEUE)]
                     if marks and marks[-1].rule == UNDECIDED:
-                        draft.annotate(kinds.REQUEUE, heads[0], rule="rejudge")
+                        draft.annotate(kinds.REQUEUE, headers[0], rule="rejudge")
 
             Write(self._store).transact(part, build)

@@ -7,21 +7,21 @@ from typing import Any
 
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.fold import PREFERENCES, Dispute, Fold
+from belief_journal.core.fold import PREFERENCES, Fold, FoldedDisjunct
 from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.core.stored import (
     BLANK,
     OUTVOTED,
     REVIEWER,
     Body,
-    Head,
+    Header,
     is_entry_id,
     unpack,
 )
 from belief_journal.core.view import View
 from belief_journal.exceptions import AlreadySettled, EntryNotFound, InvalidEntry
 from belief_journal.inputs import fields
-from belief_journal.journal.base import Door, twin
+from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.reconciliation.review import (
     Disjunct,
     present,
@@ -41,7 +41,7 @@ _SETTLED = "settled"
 _PAGE = 200
 
 
-class Reviewing(Door):
+class Reviewing(JournalBase):
     def disjuncts(
         self, *, ids: Iterable[str] | None = None, after: int = 0, limit: int | None = None
     ) -> list[Disjunct]:
@@ -53,19 +53,21 @@ class Reviewing(Door):
         listed = [i for i in ids if isinstance(i, str) and is_entry_id(i)]
         snapshot = Snapshot(self._store)
         snapshot.load(listed)
-        heads = [found[0] for i in listed if (found := snapshot.heads(i))]
-        heads = sorted((head for head in heads if head.seq > after), key=lambda head: head.seq)
+        headers = [found[0] for i in listed if (found := snapshot.headers(i))]
+        headers = sorted(
+            (header for header in headers if header.seq > after), key=lambda header: header.seq
+        )
         fold, result = Fold(snapshot), list[Disjunct]()
-        for position, head in enumerate(heads):
+        for position, header in enumerate(headers):
             if len(result) >= wanted:
                 break
             if position % _PAGE == 0:
                 snapshot.load(
-                    i for ahead in heads[position : position + _PAGE] for i in ahead.under
+                    i for ahead in headers[position : position + _PAGE] for i in ahead.under
                 )
-            dispute = still_open(fold, head, snapshot.state.now)
-            if dispute and (disjunct := present(self._gate, fold, dispute)):
-                result.append(disjunct)
+            disjunct = still_open(fold, header, snapshot.state.now)
+            if disjunct and (shown := present(self._gate, fold, disjunct)):
+                result.append(shown)
         return result
 
     def settle(
@@ -95,16 +97,18 @@ class Reviewing(Door):
         note = self._note(reason, by)
 
         def build(draft: Draft) -> None:
-            head = self._find(draft, "disjunct_id", disjunct_id)
-            if head.kind != kinds.DISJOIN and head.rule != OUTVOTED:
-                raise InvalidEntry("disjunct_id", f"{head.id} is a {head.kind}, not a disjunct.")
-            dispute = still_open(draft.fold, head, draft.now)
-            if dispute is None:
+            header = self._find(draft, "disjunct_id", disjunct_id)
+            if header.kind != kinds.DISJOIN and header.rule != OUTVOTED:
+                raise InvalidEntry(
+                    "disjunct_id", f"{header.id} is a {header.kind}, not a disjunct."
+                )
+            disjunct = still_open(draft.fold, header, draft.now)
+            if disjunct is None:
                 raise AlreadySettled("disjunct_id", "it was settled, or a side no longer holds.")
-            if version is not None and version != version_of(draft.fold, dispute):
+            if version is not None and version != version_of(draft.fold, disjunct):
                 raise AlreadySettled("version", "a side has changed since it was read.")
-            draft.annotate(kinds.SETTLE, head, note, rule=outcome, origin=REVIEWER)
-            self._apply(draft, dispute, outcome, winner, statement, note)
+            draft.annotate(kinds.SETTLE, header, note, rule=outcome, origin=REVIEWER)
+            self._apply(draft, disjunct, outcome, winner, statement, note)
             link_effects(draft)
 
         write = self._write(idempotency_key, disjunct_id, outcome, winner, statement, note)
@@ -113,45 +117,47 @@ class Reviewing(Door):
     def representative(self, class_id: str) -> tuple[Entry | None, bool]:
         """The entry that speaks for a class (None unless it holds), and if it is uncertain."""
         snapshot = Snapshot(self._store)
-        head = self._find(snapshot, "class_id", class_id)
+        header = self._find(snapshot, "class_id", class_id)
         view = View(Fold(snapshot), snapshot.state.now, PREFERENCES[0], self._gate)
-        claim = view.claim(view.fold.class_of(head.id)) if head.kind == kinds.ASSERT else None
+        claim = view.claim(view.fold.class_of(header.id)) if header.kind == kinds.ASSERT else None
         if claim is None:
             return None, False
-        return snapshot.entries(snapshot.heads(claim.entry_id)[:1])[0], claim.uncertain
+        return snapshot.entries(snapshot.headers(claim.entry_id)[:1])[0], claim.uncertain
 
-    adisjuncts = twin(disjuncts)
-    asettle = twin(settle)
-    arepresentative = twin(representative)
+    adisjuncts = async_version(disjuncts)
+    asettle = async_version(settle)
+    arepresentative = async_version(representative)
 
     def _apply(
         self,
         draft: Draft,
-        dispute: Dispute,
+        disjunct: FoldedDisjunct,
         outcome: str,
         winner: str | None,
         statement: str | None,
         note: Body,
     ) -> None:
-        first, second = sorted(dispute.sides, key=lambda side: side.members[-1].head.start)
-        older, newer = first.members[-1].head, second.members[-1].head
+        first, second = sorted(disjunct.sides, key=lambda side: side.members[-1].header.start)
+        older, newer = first.members[-1].header, second.members[-1].header
         seen = [visible_members(self._gate, draft.fold, side) for side in (first, second)]
         if not all(seen):
-            raise EntryNotFound("disjunct_id", dispute.head.id)
-        beliefs = [unpack((draft.body(side[-1].head.id) or BLANK).detail) for side in seen]
+            raise EntryNotFound("disjunct_id", disjunct.header.id)
+        beliefs = [unpack((draft.body(side[-1].header.id) or BLANK).detail) for side in seen]
         one_key = "key" in beliefs[0] and beliefs[0]["key"] == beliefs[1].get("key")
-        at = dispute.overlap[0][0]
+        at = disjunct.overlap[0][0]
 
-        def close(loser: Head, by: Head, until: int = FOREVER) -> None:
+        def close(loser: Header, by: Header, until: int = FOREVER) -> None:
             how: dict[str, Any] = {"other": by.id, "rule": _SETTLED, "origin": REVIEWER}
             draft.annotate(kinds.SUPERSEDE, loser, note, start=at, end=until, **how)
 
         if outcome == "winner":
             chosen = self._find(draft, "winner", winner)
-            won = next((s for s in (first, second) if chosen in [n.head for n in s.members]), None)
+            won = next(
+                (s for s in (first, second) if chosen in [n.header for n in s.members]), None
+            )
             if won is None:
                 raise InvalidEntry("winner", f"{winner} is not a side of this disjunct.")
-            close(newer if won is first else older, chosen, max(n.head.end for n in won.members))
+            close(newer if won is first else older, chosen, max(n.header.end for n in won.members))
         elif one_key and outcome == "both":
             raise InvalidEntry("outcome", "a key holds one value. Give a correction that has both.")
         elif one_key and outcome == "same":
@@ -160,10 +166,10 @@ class Reviewing(Door):
             draft.annotate(kinds.MERGE, newer, note, other=older.id, rule=_SETTLED, origin=REVIEWER)
         elif outcome == "neither":
             for node in (*seen[0], *seen[1]):
-                draft.annotate(kinds.RETRACT, node.head, note, origin=REVIEWER)
+                draft.annotate(kinds.RETRACT, node.header, note, origin=REVIEWER)
         elif outcome == "correction":
             said = {"statement": statement, "valid_from": to_datetime(at), "by": note.by}
-            other, given = (inherit(draft, side[-1].head, said) for side in seen)
+            other, given = (inherit(draft, side[-1].header, said) for side in seen)
             for name in ("subjects", "tags"):
                 given[name] = [*other[name], *given[name]]
             if belief := next((b for b in reversed(beliefs) if "key" in b), None):

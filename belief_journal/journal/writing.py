@@ -14,12 +14,12 @@ from belief_journal.core.gate import can_see
 from belief_journal.core.stored import BLANK, unpack
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
 from belief_journal.inputs import fields
-from belief_journal.journal.base import Door, twin
+from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.writing.claims import ClaimFields, claim_item
 from belief_journal.writing.draft import Draft, inherit, link_effects
 
 
-class Writing(Door):
+class Writing(JournalBase):
     def append(
         self, statement: str, *, idempotency_key: str | None = None, **claim: Unpack[ClaimFields]
     ) -> Entry:
@@ -126,14 +126,17 @@ class Writing(Door):
         fields.flag("whole_class", whole_class)
 
         def build(draft: Draft) -> None:
-            head = self._target(draft, target)
-            if kinds.is_permanent(head.kind):
-                raise InvalidEntry("target", f"an entry of kind {head.kind} cannot be undone.")
-            others = unpack((draft.body(head.id) or BLANK).detail).get("effects", [])
-            if whole_class and head.kind == kinds.ASSERT:
-                others = [node.head.id for node in draft.fold.class_of(head.id).members]
+            header = self._target(draft, target)
+            if kinds.is_permanent(header.kind):
+                raise InvalidEntry("target", f"an entry of kind {header.kind} cannot be undone.")
+            others = unpack((draft.body(header.id) or BLANK).detail).get("effects", [])
+            if whole_class and header.kind == kinds.ASSERT:
+                others = [node.header.id for node in draft.fold.class_of(header.id).members]
             draft.snapshot.load(others)
-            for entry in (head, *(draft.heads(other)[0] for other in others if other != head.id)):
+            for entry in (
+                header,
+                *(draft.headers(other)[0] for other in others if other != header.id),
+            ):
                 if can_see(self._gate, draft, entry):
                     draft.annotate(kinds.RETRACT, entry, note)
             link_effects(draft)
@@ -163,9 +166,9 @@ class Writing(Door):
 
         return self._write(idempotency_key, kind, target, note).transact([target], build)[0]
 
-    aappend = twin(append)
-    aappend_many = twin(append_many)
-    aconfirm = twin(confirm)
-    asupersede = twin(supersede)
-    aretract = twin(retract)
-    aannotate = twin(annotate)
+    aappend = async_version(append)
+    aappend_many = async_version(append_many)
+    aconfirm = async_version(confirm)
+    asupersede = async_version(supersede)
+    aretract = async_version(retract)
+    aannotate = async_version(annotate)

@@ -9,13 +9,13 @@ from belief_journal import index
 from belief_journal.core import kinds
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import end_of
-from belief_journal.core.stored import Head
+from belief_journal.core.stored import Header
 from belief_journal.index.rows import rows_for
 from belief_journal.journal import Journal
 from belief_journal.journal.reconciling import Progress
-from belief_journal.search import cards
-from belief_journal.store import copies, meta, review_queue
-from belief_journal.store.copies import Fault
+from belief_journal.search import documents
+from belief_journal.store import audit, meta, review_queue
+from belief_journal.store.audit import Fault
 from belief_journal.store.journal import Raced
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
@@ -41,7 +41,7 @@ def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[st
     lease = Lease.wait_for(store)
     try:
         indexed = index.follow(lease)
-        for name, entry_id, steps in copies.strays(store):
+        for name, entry_id, steps in audit.strays(store):
             found[name].append(entry_id)
             if mend:
                 store.write([], steps)
@@ -49,11 +49,14 @@ def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[st
         while after < indexed:
             lease.renew()
             snapshot, count = Snapshot(store), min(_PAGE, indexed - after)
-            heads = snapshot.log(after, count)
-            faults = [*copies.unlinked(snapshot, after, count, heads), *_listing(snapshot, heads)]
-            faults += _tables(lease, indexed, heads)
+            headers = snapshot.log(after, count)
+            faults = [
+                *audit.unlinked(snapshot, after, count, headers),
+                *_indexes(snapshot, headers),
+            ]
+            faults += _tables(lease, indexed, headers)
             mending = [step for _, _, steps in faults for step in steps] if mend else []
-            watched = [head.id for head in heads]
+            watched = [header.id for header in headers]
             try:
                 # A write since the snapshot would explain a difference, so the page is read again.
                 if faults:
@@ -70,33 +73,36 @@ def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[st
     return dict(found)
 
 
-def _listing(snapshot: Snapshot, heads: Sequence[Head]) -> Iterator[Fault]:
-    """Each claim's card and postings, and each disjunct's place in the list of open ones."""
-    claims = [head for head in heads if head.kind == kinds.ASSERT]
-    snapshot.load(head.id for head in claims)
+def _indexes(snapshot: Snapshot, headers: Sequence[Header]) -> Iterator[Fault]:
+    """Each claim's document and postings, and whether each open disjunct is in the review queue."""
+    claims = [header for header in headers if header.kind == kinds.ASSERT]
+    snapshot.load(header.id for header in claims)
     fold, now = Fold(snapshot), snapshot.state.now
-    wanted: dict[Head, tuple[int, int, bytes] | None] = {}
-    disputes: dict[str, Head] = {}
-    for head in claims:
-        node, body = fold.node(head.id), snapshot.body(head.id)
+    wanted: dict[Header, tuple[int, int, bytes] | None] = {}
+    disjuncts: dict[str, Header] = {}
+    for header in claims:
+        node, body = fold.node(header.id), snapshot.body(header.id)
         if node is None or node.erased:
-            wanted[head] = None
+            wanted[header] = None
         elif body is None:
-            yield "damaged entries", head.id, ()
+            yield "damaged entries", header.id, ()
         else:
-            folded = fold.class_of(head.id)
-            wanted[head] = (*cards.listings(folded)[head.id], cards.terms_of(head, body))
-            disputes |= {
-                d.head.id: d.head for d in fold.disputes(folded) if end_of(d.overlap) > now
+            folded = fold.class_of(header.id)
+            wanted[header] = (
+                *documents.listings(folded)[header.id],
+                documents.terms_of(header, body),
+            )
+            disjuncts |= {
+                d.header.id: d.header for d in fold.disjuncts(folded) if end_of(d.overlap) > now
             }
-    yield from copies.miscarded(snapshot, wanted)
-    for entry_id in review_queue.missing(snapshot.store, list(disputes)):
-        yield "unlisted disjuncts", entry_id, [review_queue.add(entry_id, disputes[entry_id].seq)]
+    yield from audit.misindexed(snapshot, wanted)
+    for entry_id in review_queue.missing(snapshot.store, list(disjuncts)):
+        yield "unlisted disjuncts", entry_id, [review_queue.add(entry_id, disjuncts[entry_id].seq)]
 
 
-def _tables(lease: Lease, indexed: int, heads: Sequence[Head]) -> Iterator[Fault]:
+def _tables(lease: Lease, indexed: int, headers: Sequence[Header]) -> Iterator[Fault]:
     snapshot = Snapshot(lease.store, indexed)
-    ids = [head.id for head in heads if head.kind == kinds.ASSERT]
+    ids = [header.id for header in headers if header.kind == kinds.ASSERT]
     snapshot.load(ids)
     for model, rows in rows_for(Fold(snapshot), ids, lease.slot_key).items():
         wrong, lacking = index.differences(model, lease.store.agent_id, rows)

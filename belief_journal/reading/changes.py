@@ -39,7 +39,7 @@ def changes_between(snapshot: Snapshot, gate: Gate, since: int, until: int) -> l
     found = []
 
     def add(kind: str, claim: Claim, why: str, related: tuple[str, ...]) -> None:
-        entry = snapshot.entries(snapshot.heads(claim.entry_id)[:1])[0]
+        entry = snapshot.entries(snapshot.headers(claim.entry_id)[:1])[0]
         found.append(Change(kind=kind, entry=entry, why=why, related=related))
 
     for claim in then:
@@ -52,8 +52,8 @@ def changes_between(snapshot: Snapshot, gate: Gate, since: int, until: int) -> l
         if earlier is None:
             add(BELIEVED, claim, _arrival(before, claim), claim.provenance.supersedes)
         if _is_disputed(claim) and not (earlier and _is_disputed(earlier)):
-            disputes = after.fold.disputes(after.fold.class_of(claim.entry_id))
-            why = next((d.head.rule or OUTVOTED for d in disputes if d.overlap), "tie")
+            disjuncts = after.fold.disjuncts(after.fold.class_of(claim.entry_id))
+            why = next((d.header.rule or OUTVOTED for d in disjuncts if d.overlap), "tie")
             add(
                 DISPUTED, claim, why, claim.provenance.disjunct_with + claim.provenance.contested_by
             )
@@ -65,8 +65,8 @@ def _touched(snapshot: Snapshot, since: int, until: int) -> list[str]:
     first, last = positions_at(snapshot, [since, until])
     found: list[str] = []
     for after in range(first, last, _LOG_PAGE):
-        for head in snapshot.log(after, min(_LOG_PAGE, last - after)):
-            found += (head.id,) if head.kind == kinds.ASSERT else head.under
+        for header in snapshot.log(after, min(_LOG_PAGE, last - after)):
+            found += (header.id,) if header.kind == kinds.ASSERT else header.under
     return found + scheduled(snapshot.store, since, until)
 
 
@@ -83,7 +83,7 @@ def _arrival(before: View, claim: Claim) -> str:
     nodes = [node for i in claim.provenance.members if (node := before.fold.node(i))]
     if not nodes:
         return "asserted"
-    return "began" if all(node.head.start > before.at for node in nodes) else "restored"
+    return "began" if all(node.header.start > before.at for node in nodes) else "restored"
 
 
 def _is_disputed(claim: Claim) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from belief_journal.core.entries import Entry
 from belief_journal.core.gate import Gate, can_see
 from belief_journal.core.spans import FOREVER
-from belief_journal.core.stored import Head
+from belief_journal.core.stored import Header
 from belief_journal.store.batch import together
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot
@@ -17,10 +17,10 @@ _LARGEST_PAGE = 1000
 _PROBES = 64
 
 
-def visible(snapshot: Snapshot, gate: Gate, heads: Sequence[Head]) -> list[Entry]:
+def visible(snapshot: Snapshot, gate: Gate, headers: Sequence[Header]) -> list[Entry]:
     if gate:
-        snapshot.load_bodies(i for head in heads for i in (head.id, *head.under))
-    return snapshot.entries([head for head in heads if can_see(gate, snapshot, head)])
+        snapshot.load_bodies(i for header in headers for i in (header.id, *header.under))
+    return snapshot.entries([header for header in headers if can_see(gate, snapshot, header)])
 
 
 def walk(
@@ -39,9 +39,9 @@ def walk(
     while low < high:
         size = min(page, _LARGEST_PAGE, high - low)
         snapshot = Snapshot(store, position)
-        heads = snapshot.log(high - size if newest_first else low, size)
+        headers = snapshot.log(high - size if newest_first else low, size)
         low, high = (low, high - size) if newest_first else (low + size, high)
-        entries = visible(snapshot, gate, [h for h in heads if not kinds or h.kind in kinds])
+        entries = visible(snapshot, gate, [h for h in headers if not kinds or h.kind in kinds])
         yield from reversed(entries) if newest_first else entries
         page *= 4
 
@@ -59,12 +59,12 @@ def positions_at(snapshot: Snapshot, instants: Sequence[int]) -> list[int]:
     while probes := sorted({seq for low, high in bounds for seq in _spread(low, high)}):
         agent_id = snapshot.store.agent_id
         times = together([(agent_id, partial(_recorded, seq)) for seq in probes])
-        for place, at in enumerate(instants):
-            low, high = bounds[place]
+        for index, at in enumerate(instants):
+            low, high = bounds[index]
             for seq, recorded in zip(probes, times, strict=True):
                 if low < seq <= high:
                     low, high = (seq, high) if recorded <= at else (low, seq - 1)
-            bounds[place] = (low, high)
+            bounds[index] = (low, high)
     return [low for low, _ in bounds]
 
 
@@ -73,4 +73,4 @@ def _spread(low: int, high: int) -> range:
 
 
 def _recorded(seq: int, store: Store) -> int:
-    return next((head.recorded for head in Snapshot(store).log(seq - 1, 2)), FOREVER)
+    return next((header.recorded for header in Snapshot(store).log(seq - 1, 2)), FOREVER)

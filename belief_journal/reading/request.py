@@ -12,8 +12,8 @@ from belief_journal.core.gate import Gate
 from belief_journal.core.policy import resolve_policy
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
-from belief_journal.search import cards
-from belief_journal.search.cards import Card
+from belief_journal.search import documents
+from belief_journal.search.documents import Document
 
 CONFIGURED: Any = object()
 """As a `decay` argument: use the setting. None switches decay off for one read."""
@@ -65,17 +65,20 @@ def _configured_decay() -> Decay:
     return decay_for({name: conf.instance("DECAY", value) for name, value in by_type.items()})
 
 
-def prefilter(request: Request, now: int) -> Callable[[Card], bool]:
-    """Tells from a card alone whether the request could show its claim."""
-    at = cards.sortable(now if request.as_of is None else request.as_of)
-    known = cards.sortable(now if request.known_at is None else request.known_at)
+def prefilter(request: Request, now: int) -> Callable[[Document], bool]:
+    """Tells from a document alone whether the request could show its claim."""
+    at = documents.sortable(now if request.as_of is None else request.as_of)
+    known = documents.sortable(now if request.known_at is None else request.known_at)
     needs = [
-        (any, [cards.subject_term(subject) for subject in request.subjects]),
-        (any, [cards.type_term(name) for name in request.claim_types]),
-        *((all if r.match == "all" else any, [*map(cards.tag_term, r.tags)]) for r in request.gate),
+        (any, [documents.subject_term(subject) for subject in request.subjects]),
+        (any, [documents.type_term(name) for name in request.claim_types]),
+        *(
+            (all if r.match == "all" else any, [*map(documents.tag_term, r.tags)])
+            for r in request.gate
+        ),
     ]
-    wanted = [(fits, [*map(cards.needle, terms)]) for fits, terms in needs if terms]
-    return lambda card: (
-        not cards.is_spent(card, at, known)
-        and all(fits(cards.has(card, term) for term in terms) for fits, terms in wanted)
+    wanted = [(fits, [*map(documents.needle, terms)]) for fits, terms in needs if terms]
+    return lambda document: (
+        not documents.is_spent(document, at, known)
+        and all(fits(documents.has(document, term) for term in terms) for fits, terms in wanted)
     )

@@ -16,10 +16,10 @@ from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.core.view import View
 from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.reading.memo import Memos
+from belief_journal.reading.class_cache import ClassCache
 from belief_journal.reading.request import Request, prefilter
-from belief_journal.search import cards
-from belief_journal.search.cards import Card
+from belief_journal.search import documents
+from belief_journal.search.documents import Document
 from belief_journal.search.ranking import Scored, rank, rarities
 from belief_journal.search.terms import words
 from belief_journal.store import search
@@ -31,7 +31,10 @@ _WHOLE_LISTS = 400
 _MOST_WORDS = 64
 _NEAREST = 100
 
-_COUNTED_BY_STATE = {cards.RETRACTED: "retracted_dropped", cards.SUPERSEDED: "superseded_collapsed"}
+_COUNTED_BY_STATE = {
+    documents.RETRACTED: "retracted_dropped",
+    documents.SUPERSEDED: "superseded_collapsed",
+}
 _COUNTED_BY_STATUS = {
     Status.retracted: "retracted_dropped",
     Status.superseded: "superseded_collapsed",
@@ -41,7 +44,7 @@ _COUNTED_BY_STATUS = {
 
 class Pick(NamedTuple):
     score: float
-    card: Card
+    document: Document
     claim: Claim
     weight: float | None
 
@@ -55,7 +58,7 @@ class Selection:
         self.counts: Counter[str] = Counter()
         self.warnings: list[str] = []
         self.picks: list[Pick] = []
-        self._cards: set[bytes] = set()
+        self._documents: set[bytes] = set()
         self._classes: set[str] = set()
         self._words = list(dict.fromkeys(words(request.query)))[:_MOST_WORDS]
         self._closeness = self._nearest()
@@ -68,12 +71,12 @@ class Selection:
         if not request.gate and not self._is_search:
             few = request.limit + 8
         instants = [t for t in (request.as_of, request.known_at) if t is not None]
-        pull = search.propose(
+        result = search.propose(
             snapshot,
             groups,
             few=few,
             budget=_WHOLE_LISTS if self._is_search else few,
-            pivot=b"" if request.as_of is None else cards.sortable(request.as_of + 1),
+            pivot=b"" if request.as_of is None else documents.sortable(request.as_of + 1),
             earliest=min(instants, default=None),
             flags="to" if self._is_search else "t",
             extra=list(self._closeness),
@@ -88,22 +91,26 @@ class Selection:
             request.claim_types,
         )
         self.now = self.view.at if request.now is None else request.now
-        self._memos = Memos(snapshot, self.view)
-        self._filters = [[cards.needle(t) for t in groups[name]] for name in "st" if name in groups]
-        self._weights = rarities({word: pull.counts[word] for word in self._words}, pull.total)
-        self._fill(pull, search.older(snapshot, groups, pull.frontier, few, min([now, *instants])))
+        self._class_cache = ClassCache(snapshot, self.view)
+        self._filters = [
+            [documents.needle(t) for t in groups[name]] for name in "st" if name in groups
+        ]
+        self._weights = rarities({word: result.counts[word] for word in self._words}, result.total)
+        self._fill(
+            result, search.older(snapshot, groups, result.frontier, few, min([now, *instants]))
+        )
 
     def _groups(self) -> dict[str, list[str]]:
         request = self.request
         groups = {
             "w": self._words,
-            "s": [cards.subject_term(subject) for subject in request.subjects],
-            "t": [cards.type_term(name) for name in request.claim_types],
+            "s": [documents.subject_term(subject) for subject in request.subjects],
+            "t": [documents.type_term(name) for name in request.claim_types],
         }
         groups = {name: terms for name, terms in groups.items() if terms}
-        groups = groups or {"a": [cards.EVERYTHING]}
+        groups = groups or {"a": [documents.EVERYTHING]}
         if request.gate:
-            groups[search.GATE] = [cards.tag_term(tag) for tag in request.gate[-1].tags]
+            groups[search.GATE] = [documents.tag_term(tag) for tag in request.gate[-1].tags]
         return groups
 
     def _nearest(self) -> dict[bytes, float]:
@@ -121,15 +128,15 @@ class Selection:
             self.warnings.append("the embedder failed; ranked by words alone")
             return {}
 
-    def _fill(self, pull: search.Pull, more: Iterator[search.Pull]) -> None:
+    def _fill(self, result: search.SearchResult, more: Iterator[search.SearchResult]) -> None:
         limit, backfills = self.request.limit, self.request.policy["max_backfill_pulls"]
         while True:
             self.counts["assembles"] += 1
             rejected, found = self.counts["gate_rejected"], len(self.picks)
-            self._take(self._ranked(pull))
-            if len(self.picks) >= limit or not pull.frontier:
+            self._take(self._ranked(result))
+            if len(self.picks) >= limit or not result.frontier:
                 break
-            # Pulls for dead claims are free. Only those that the gate made short are capped.
+            # Searches for dead claims are free. Only those that the gate made short are capped.
             if (
                 self.counts["gate_rejected"] - rejected >= limit - found
                 and (backfills := backfills - 1) < 0
@@ -139,48 +146,61 @@ class Selection:
                     "within max_backfill_pulls"
                 )
                 break
-            pull = next(more)
+            result = next(more)
         self.picks = sorted(self.picks, key=lambda pick: pick[:2], reverse=True)[:limit]
 
-    def _ranked(self, pull: search.Pull) -> list[Scored]:
-        found = [card for card in pull.cards if card[cards.PLACE] not in self._cards]
+    def _ranked(self, result: search.SearchResult) -> list[Scored]:
+        found = [
+            document
+            for document in result.documents
+            if document[documents.SORT_KEY] not in self._documents
+        ]
         for wanted in self._filters:
             found = [c for c in found if any([term in c for term in wanted])]  # noqa: C419
         if self._is_search:
             ranked = rank(found, self._weights, self._closeness)
         else:
-            # Below the frontier there may be later claims that the next pull will find.
-            ranked = [(0.0, card) for card in sorted(found, reverse=True) if card >= pull.frontier]
-        if pull.frontier:
-            self._cards.update([card[cards.PLACE] for _, card in ranked])
+            # Below the frontier there may be later claims that the next search will find.
+            ranked = [
+                (0.0, document)
+                for document in sorted(found, reverse=True)
+                if document >= result.frontier
+            ]
+        if result.frontier:
+            self._documents.update([document[documents.SORT_KEY] for _, document in ranked])
         for rule in self.request.gate:
-            tags = [cards.needle(cards.tag_term(tag)) for tag in rule.tags]
+            tags = [documents.needle(documents.tag_term(tag)) for tag in rule.tags]
             fits = all if rule.match == "all" else any
-            visible = [pair for pair in ranked if fits(cards.has(pair[1], tag) for tag in tags)]
+            visible = [pair for pair in ranked if fits(documents.has(pair[1], tag) for tag in tags)]
             self.counts["gate_rejected"] += len(ranked) - len(visible)
             ranked = visible
-        at = cards.sortable(self.view.at)
-        known = cards.sortable(min(self.view.fold.known_at, self.snapshot.state.now))
+        at = documents.sortable(self.view.at)
+        known = documents.sortable(min(self.view.fold.known_at, self.snapshot.state.now))
         live = []
         for pair in ranked:
-            card = pair[1]
-            if card[cards.START] <= at and not cards.is_spent(card, at, known):
+            document = pair[1]
+            if document[documents.START] <= at and not documents.is_spent(document, at, known):
                 live.append(pair)
-            elif card[cards.STATE] != cards.ECHO:
-                self.counts[_COUNTED_BY_STATE.get(card[cards.STATE], "validity_excluded")] += 1
+            elif document[documents.STATE] != documents.ECHO:
+                self.counts[
+                    _COUNTED_BY_STATE.get(document[documents.STATE], "validity_excluded")
+                ] += 1
         return live
 
     def _take(self, ranked: list[Scored]) -> None:
         position, stride = 0, 1
         while position < len(ranked) and not self._is_full(ranked[position][0]):
             size = max(self.request.limit - len(self.picks), 1) * stride
-            chunk = [(score, card, cards.id_of(card)) for score, card in ranked[position:][:size]]
-            self.snapshot.load([i for _, _, i in chunk if not self._memos.find(i)])
+            chunk = [
+                (score, document, documents.id_of(document))
+                for score, document in ranked[position:][:size]
+            ]
+            self.snapshot.load([i for _, _, i in chunk if not self._class_cache.find(i)])
             self.counts["chain_reads"] += len(chunk)
-            for score, card, entry_id in chunk:
+            for score, document, entry_id in chunk:
                 if stride > 1 and self._is_full(score):
                     return
-                self._offer(score, card, entry_id)
+                self._offer(score, document, entry_id)
             position, stride = position + size, stride * 4
 
     def _is_full(self, best_left: float) -> bool:
@@ -190,26 +210,26 @@ class Selection:
             return len(self.picks) >= limit
         return heapq.nlargest(limit, [pick.score for pick in self.picks])[-1] >= best_left
 
-    def _offer(self, score: float, card: Card, entry_id: str) -> None:
+    def _offer(self, score: float, document: Document, entry_id: str) -> None:
         view, decay = self.view, self.request.decay
-        if memo := self._memos.find(entry_id):
-            if memo.class_id not in self._classes:
-                weight = weight_of(decay, memo.evidence, to_datetime(self.now))
-                self._admit(memo.class_id, Pick(score, card, memo.claim, weight))
+        if cached := self._class_cache.find(entry_id):
+            if cached.class_id not in self._classes:
+                weight = weight_of(decay, cached.evidence, to_datetime(self.now))
+                self._admit(cached.class_id, Pick(score, document, cached.claim, weight))
             return
         node, folded = view.fold.node(entry_id), view.fold.class_of(entry_id)
         if node is None or node.erased or folded.id in self._classes:
             return
-        # A member that has ended neither finds its class nor places it.
+        # A member that has ended neither finds its class nor ranks it.
         holds = node in view.fold.holding(folded, view.at, view.prefer)
         claim = view.claim(folded) if holds else None
         if claim is None:
             status = view.fold.status(node, view.at, view.prefer)
             self.counts[_COUNTED_BY_STATUS.get(status, "validity_excluded")] += 1
             return
-        self._memos.keep_if_large(folded, claim)
+        self._class_cache.keep_if_large(folded, claim)
         self._admit(
-            folded.id, Pick(score, card, claim, view.weight(claim.entry_id, decay, self.now))
+            folded.id, Pick(score, document, claim, view.weight(claim.entry_id, decay, self.now))
         )
 
     def _admit(self, class_id: str, pick: Pick) -> None:

@@ -67,7 +67,7 @@ def _is_repeat(fold: Fold, new: Entry, old_id: str, finding: Finding) -> bool:
     return (
         finding.rule == rules.SAME_WORDS
         and around(fold.spans(folded), start) is not None
-        and any(node.head.end >= end and node.head.start <= start for node in folded.members)
+        and any(node.header.end >= end and node.header.start <= start for node in folded.members)
     )
 
 

@@ -15,16 +15,16 @@ from belief_journal import conf, providers
 from belief_journal.core import kinds
 from belief_journal.core.decision import Outcome, decide, set_free
 from belief_journal.core.fold import Fold
-from belief_journal.core.stored import BLANK, RECONCILER, Body, Head, pack
+from belief_journal.core.stored import BLANK, RECONCILER, Body, Header, pack
 from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reconciliation.findings import Findings, examine
 from belief_journal.reconciliation.judging import Judging, Pair
 from belief_journal.reconciliation.shortlist import Shortlister
-from belief_journal.search import cards
-from belief_journal.search.cards import Card
+from belief_journal.search import documents
+from belief_journal.search.documents import Document
 from belief_journal.store import meta, retries, usage
-from belief_journal.store.journal import AlreadyWritten, Raced, Refused, Step
+from belief_journal.store.journal import AlreadyWritten, Raced, Refused, WriteStep
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.draft import Draft
@@ -78,7 +78,7 @@ class Reconciler:
 
     def _next_work(self, snapshot: Snapshot, size: int) -> tuple[list[Work], int]:
         state = snapshot.state
-        cursor = max(state.cursor, state.floor)
+        cursor = max(state.cursor, state.erased_through)
         if self._retries is None:
             self._retries = self._due(snapshot)
         if self._retries:
@@ -86,12 +86,12 @@ class Reconciler:
             return [Work(entry_id, cursor, tries) for entry_id, tries in batch], cursor
         work: dict[str, Work] = {}
         through = min(cursor + _LOG_PAGE, state.position)
-        for head in snapshot.log(cursor, _LOG_PAGE) if through > cursor else ():
-            if head.kind in (kinds.ASSERT, kinds.REQUEUE):
+        for header in snapshot.log(cursor, _LOG_PAGE) if through > cursor else ():
+            if header.kind in (kinds.ASSERT, kinds.REQUEUE):
                 if len(work) == size:
-                    return list(work.values()), head.seq - 1
-                entry_id = head.target or head.id
-                work.setdefault(entry_id, Work(entry_id, head.seq))
+                    return list(work.values()), header.seq - 1
+                entry_id = header.target or header.id
+                work.setdefault(entry_id, Work(entry_id, header.seq))
         return list(work.values()), through
 
     def _due(self, snapshot: Snapshot) -> list[tuple[str, int]]:
@@ -99,13 +99,15 @@ class Reconciler:
         waiting = retries.due(self.store, snapshot.state.now // 1_000_000, _RETRIES_IN_ORDER)
         snapshot.load(waiting)
         self.judging.patience += 2 * max(waiting.values(), default=0)
-        return sorted(waiting.items(), key=lambda item: [h.seq for h in snapshot.heads(item[0])])
+        return sorted(waiting.items(), key=lambda item: [h.seq for h in snapshot.headers(item[0])])
 
     def _reconcile(self, snapshot: Snapshot, work: list[Work], cursor: int) -> None:
         while True:
             draft = self._plan(snapshot, work)
-            places = [cards.place_of(h[0]) for w in work if (h := snapshot.heads(w.entry_id))]
-            frontier = max([snapshot.state.frontier, *places])
+            sort_keys = [
+                documents.sort_key_of(h[0]) for w in work if (h := snapshot.headers(w.entry_id))
+            ]
+            frontier = max([snapshot.state.frontier, *sort_keys])
             moved = meta.set_cursor(cursor, frontier)
             draft.steps += [self.lease.step, moved]
             try:
@@ -132,13 +134,13 @@ class Reconciler:
         The last plan needed nothing more, so it is what one claim after another would give.
         """
         snapshot.load(item.entry_id for item in work)
-        found = (snapshot.heads(item.entry_id) for item in work)
-        heads = {own[0].id: own[0] for own in found if own and snapshot.body(own[0].id)}
+        found = (snapshot.headers(item.entry_id) for item in work)
+        headers = {own[0].id: own[0] for own in found if own and snapshot.body(own[0].id)}
         shortlister = Shortlister(snapshot, self.judging.judge, self.zone)
         broken: set[str] = set()
         if providers.configured("EMBEDDER"):
-            with _contained(broken, *heads):
-                similar.index(snapshot, list(heads.values()))
+            with _contained(broken, *headers):
+                similar.index(snapshot, list(headers.values()))
         wanted: list[str] = []
         stored = Fold(snapshot)
         for item in work:
@@ -147,10 +149,10 @@ class Reconciler:
                 node
                 and node.pending
                 and not node.retracted
-                and node.head.id in heads.keys() - broken
+                and node.header.id in headers.keys() - broken
             ):
                 with _contained(broken, item.entry_id):
-                    wanted += shortlister.search(node.head, item.seq)
+                    wanted += shortlister.search(node.header, item.seq)
         snapshot.load(wanted)
 
         while True:
@@ -159,16 +161,18 @@ class Reconciler:
             queue = deque(work)
             while queue:
                 item, planned = queue.popleft(), len(draft.items)
-                head = heads.get(item.entry_id)
-                finished = head is None
-                if head and head.id not in broken:
-                    with _contained(broken, head.id):
-                        finished = self._settle(draft, shortlister, head, questions)
+                header = headers.get(item.entry_id)
+                finished = header is None
+                if header and header.id not in broken:
+                    with _contained(broken, header.id):
+                        finished = self._settle(draft, shortlister, header, questions)
                         # What this claim set free is judged next, as it would be with no backlog.
-                        for freed in set_free(draft.fold, [i.head for i in draft.items[planned:]]):
+                        for freed in set_free(
+                            draft.fold, [i.header for i in draft.items[planned:]]
+                        ):
                             draft.annotate(kinds.REQUEUE, freed, rule="holds-again")
                             shortlister.search(freed, item.seq)
-                            heads[freed.id] = freed
+                            headers[freed.id] = freed
                             queue.appendleft(Work(freed.id, item.seq))
                 if not finished:
                     draft.steps.append(self._postpone(item, snapshot.state.now // 1_000_000))
@@ -182,7 +186,7 @@ class Reconciler:
         self,
         draft: Draft,
         shortlister: Shortlister,
-        claim: Head,
+        claim: Header,
         questions: dict[str, Sequence[Pair]],
     ) -> bool:
         """Adds a claim's outcomes to the draft. Returns whether it is done with."""
@@ -216,7 +220,9 @@ class Reconciler:
         draft.annotate(kinds.RECONCILED, claim, body, rule=rule, origin=RECONCILER)
         return True
 
-    def _record(self, draft: Draft, outcome: Outcome, found: Findings, card: Card | None) -> None:
+    def _record(
+        self, draft: Draft, outcome: Outcome, found: Findings, document: Document | None
+    ) -> None:
         detail: dict[str, Any] = self.judging.signature | {"compared": outcome.compared}
         if finding := found.found.get(outcome.compared):
             detail["found_by"] = finding.rule
@@ -225,10 +231,10 @@ class Reconciler:
         else:
             detail["judge"] = None
         covers = None
-        if outcome.kind == kinds.MERGE and card:
-            terms = cards.terms_of(outcome.target, draft.body(outcome.target.id) or BLANK)
-            earlier = card[cards.PLACE] < cards.place_of(outcome.target)
-            covers = outcome.compared if earlier and terms == card[cards.LENGTH :] else None
+        if outcome.kind == kinds.MERGE and document:
+            terms = documents.terms_of(outcome.target, draft.body(outcome.target.id) or BLANK)
+            earlier = document[documents.SORT_KEY] < documents.sort_key_of(outcome.target)
+            covers = outcome.compared if earlier and terms == document[documents.LENGTH :] else None
         draft.annotate(
             outcome.kind,
             outcome.target,
@@ -241,27 +247,27 @@ class Reconciler:
             covers=covers,
         )
 
-    def _postpone(self, item: Work, second: int) -> Step:
+    def _postpone(self, item: Work, second: int) -> WriteStep:
         if self.judging.over_budget:
             tomorrow = (usage.today(self.store) + 1) * usage.DAY
             return retries.at(item.entry_id, item.tries or 0, max(tomorrow, second + 1))
         return retries.later(self.store, item.entry_id, item.tries or 0, second)
 
     def _note_losers(self, draft: Draft) -> None:
-        for head, *_ in draft.items:
-            if head.kind == kinds.SUPERSEDE and head.other and head.target:
-                self._losers.setdefault(head.other, set()).add(head.target)
+        for header, *_ in draft.items:
+            if header.kind == kinds.SUPERSEDE and header.other and header.target:
+                self._losers.setdefault(header.other, set()).add(header.target)
 
     def _count(self, draft: Draft) -> None:
-        self.written.update(head.kind for head, *_ in draft.items)
-        for head, *_ in draft.items:
-            if head.kind == kinds.MERGE and head.other:
-                self._joins[head.other] += 1
-                if self._joins[head.other] == conf.settings().CLASS_GROWTH_ALERT + 1:
+        self.written.update(header.kind for header, *_ in draft.items)
+        for header, *_ in draft.items:
+            if header.kind == kinds.MERGE and header.other:
+                self._joins[header.other] += 1
+                if self._joins[header.other] == conf.settings().CLASS_GROWTH_ALERT + 1:
                     logger.warning(
                         "Class %s of journal %r grew by more than %d claims in one pass. Check "
                         "that they do say the same thing.",
-                        head.other,
+                        header.other,
                         self.store.agent_id,
                         conf.settings().CLASS_GROWTH_ALERT,
                     )

@@ -10,12 +10,12 @@ import msgspec
 from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
 from belief_journal.core.entries import Entry
-from belief_journal.core.fold import Dispute, Fold
+from belief_journal.core.fold import Fold, FoldedDisjunct
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import end_of, to_datetime
 from belief_journal.core.stored import (
     BLANK,
-    Head,
+    Header,
     to_entry,
     unpack,
 )
@@ -39,38 +39,40 @@ class Disjunct(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def visible_members(gate: Gate, fold: Fold, side: FoldedClass) -> list[Node]:
-    return [n for n in side.members if admits(gate, fold.source.body(n.head.id))]
+    return [n for n in side.members if admits(gate, fold.source.body(n.header.id))]
 
 
-def present(gate: Gate, fold: Fold, dispute: Dispute) -> Disjunct | None:
-    sides = [visible_members(gate, fold, side) for side in dispute.sides]
+def present(gate: Gate, fold: Fold, disjunct: FoldedDisjunct) -> Disjunct | None:
+    sides = [visible_members(gate, fold, side) for side in disjunct.sides]
     if not all(sides):
         return None
-    sides.sort(key=lambda members: (members[0].head.start, members[0].head.seq))
-    best = [by_rank(members)[0].head for members in sides]
+    sides.sort(key=lambda members: (members[0].header.start, members[0].header.seq))
+    best = [by_rank(members)[0].header for members in sides]
     return Disjunct(
-        id=dispute.head.id,
-        seq=dispute.head.seq,
-        reason=dispute.head.rule or "",
-        entry_ids=tuple(head.id for head in best),
-        entries=tuple(to_entry(head, fold.source.body(head.id)) for head in best),
+        id=disjunct.header.id,
+        seq=disjunct.header.seq,
+        reason=disjunct.header.rule or "",
+        entry_ids=tuple(header.id for header in best),
+        entries=tuple(to_entry(header, fold.source.body(header.id)) for header in best),
         confirmations=tuple(standing(members).confirmations for members in sides),
-        opened_at=to_datetime(dispute.head.recorded),
-        version=version_of(fold, dispute),
-        detail=unpack((fold.source.body(dispute.head.id) or BLANK).detail),
+        opened_at=to_datetime(disjunct.header.recorded),
+        version=version_of(fold, disjunct),
+        detail=unpack((fold.source.body(disjunct.header.id) or BLANK).detail),
     )
 
 
-def still_open(fold: Fold, head: Head, now: int) -> Dispute | None:
-    disputes = fold.disputes(fold.class_of(head.target))
-    return next((d for d in disputes if d.head.id == head.id and end_of(d.overlap) > now), None)
+def still_open(fold: Fold, header: Header, now: int) -> FoldedDisjunct | None:
+    disjuncts = fold.disjuncts(fold.class_of(header.target))
+    return next(
+        (d for d in disjuncts if d.header.id == header.id and end_of(d.overlap) > now), None
+    )
 
 
-def version_of(fold: Fold, dispute: Dispute) -> int:
+def version_of(fold: Fold, disjunct: FoldedDisjunct) -> int:
     return max(
-        head.seq
-        for side in dispute.sides
+        header.seq
+        for side in disjunct.sides
         for node in side.nodes
-        for head in fold.source.heads(node.head.id)
-        if head.kind not in (kinds.RECONCILED, kinds.REQUEUE, kinds.SETTLE)
+        for header in fold.source.headers(node.header.id)
+        if header.kind not in (kinds.RECONCILED, kinds.REQUEUE, kinds.SETTLE)
     )

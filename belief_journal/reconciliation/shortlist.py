@@ -10,24 +10,24 @@ from belief_journal import conf, providers
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import around, intersect
-from belief_journal.core.stored import KEYED, Head, to_entry
+from belief_journal.core.stored import KEYED, Header, to_entry
 from belief_journal.embeddings import similar
 from belief_journal.reconciliation import rules
-from belief_journal.search import cards
-from belief_journal.search.cards import Card
+from belief_journal.search import documents
+from belief_journal.search.documents import Document
 from belief_journal.search.ranking import bm25, rarities
 from belief_journal.search.terms import words
 from belief_journal.store.search import propose
 from belief_journal.store.snapshot import Snapshot
 
 _WHOLE_LISTS = 96
-_OF_A_LONG_LIST = 8
+_POSTINGS_PER_LONG_LIST = 8
 _MOST_WORDS = 48
 _RELATED_WEIGHT = 0.6
 _MEANING_WEIGHT = 10.0
-_PLACES_FOR_OTHER_TYPES = 2
+_ROOM_FOR_OTHER_TYPES = 2
 
-# A candidate's tier. Rules decide the first without a judge, so it takes up no place.
+# A candidate's tier. Rules decide the first without a judge, so it does not count toward the size.
 _BY_RULE, _IN_SLOT, _SAME_SUBJECT, _OTHER = 3, 2, 1, 0
 
 
@@ -39,80 +39,82 @@ class Shortlister:
         self.zone = zone
         self.size = conf.settings().SHORTLIST_SIZE
         self._related = getattr(judge, "related", None)
-        self._ranked: dict[str, list[tuple[str, Card, bool]]] = {}
+        self._ranked: dict[str, list[tuple[str, Document, bool]]] = {}
         self._entries: dict[str, Entry] = {}
         self._frontier = snapshot.state.frontier
 
     def entry(self, entry_id: str) -> Entry:
         if entry_id not in self._entries:
-            head = self.snapshot.heads(entry_id)[0]
-            self._entries[entry_id] = to_entry(head, self.snapshot.body(entry_id))
+            header = self.snapshot.headers(entry_id)[0]
+            self._entries[entry_id] = to_entry(header, self.snapshot.body(entry_id))
         return self._entries[entry_id]
 
-    def search(self, claim: Head, newest: int) -> Iterable[str]:
+    def search(self, claim: Header, newest: int) -> Iterable[str]:
         """Ranks the claims up to seq `newest`. Returns the ids that are worth loading ahead."""
-        entry, place = self.entry(claim.id), cards.place_of(claim)
-        self._frontier = max(self._frontier, place)
-        exact = [cards.wording_term(entry.statement)]
+        entry, sort_key = self.entry(claim.id), documents.sort_key_of(claim)
+        self._frontier = max(self._frontier, sort_key)
+        exact = [documents.wording_term(entry.statement)]
         if claim.origin == KEYED:
-            exact.append(cards.key_term(entry.detail["key"]))
-        # Claims with no subject fill each other's spare places, even with no word in common.
-        slots = [cards.slot_term(subject, entry.claim_type) for subject in entry.subjects or [""]]
-        subjects = [cards.subject_term(subject) for subject in entry.subjects]
-        topic = [cards.topic_term(entry.topic)] if entry.topic else []
+            exact.append(documents.key_term(entry.detail["key"]))
+        # Claims with no subject fill each other's spare room, even with no word in common.
+        slots = [
+            documents.slot_term(subject, entry.claim_type) for subject in entry.subjects or [""]
+        ]
+        subjects = [documents.subject_term(subject) for subject in entry.subjects]
+        topic = [documents.topic_term(entry.topic)] if entry.topic else []
         weights = self._words(entry)
         closeness = self._closeness(entry, newest)
-        pull = propose(
+        result = propose(
             self.snapshot,
             {"w": [*exact, *topic, *slots, *subjects, *weights]},
             budget=_WHOLE_LISTS,
-            few=max(_OF_A_LONG_LIST, self.size),
-            pivot=place,
+            few=max(_POSTINGS_PER_LONG_LIST, self.size),
+            pivot=sort_key,
             ceiling=self._frontier + b"\0",
             earliest=claim.start,
             # With no subject to go by, a rival may share only words that many claims have.
-            flags=("u" if self._frontier > place else "") + ("" if subjects else "o"),
+            flags=("u" if self._frontier > sort_key else "") + ("" if subjects else "o"),
             newest=newest,
             extra=list(closeness),
         )
-        start, end = cards.sortable(claim.start), cards.sortable(claim.end)
-        known = cards.sortable(self.snapshot.state.now)
+        start, end = documents.sortable(claim.start), documents.sortable(claim.end)
+        known = documents.sortable(self.snapshot.state.now)
         found = [
-            card
-            for card in pull.cards
-            if card[cards.START] < end
-            and not cards.is_spent(card, start, known)
-            and card[cards.PLACE] != place
+            document
+            for document in result.documents
+            if document[documents.START] < end
+            and not documents.is_spent(document, start, known)
+            and document[documents.SORT_KEY] != sort_key
         ]
-        rarity = rarities({word: pull.counts[word] for word in weights}, pull.total)
+        rarity = rarities({word: result.counts[word] for word in weights}, result.total)
         scores = bm25(found, {word: weight * rarity[word] for word, weight in weights.items()})
         tiers = _tiers(found, exact, topic, slots, subjects)
         ranked = sorted(
             (
                 (
                     tier,
-                    score + _MEANING_WEIGHT * closeness.get(card[cards.PLACE], 0.0),
-                    -abs(cards.instant_of(card) - claim.start),
-                    card,
+                    score + _MEANING_WEIGHT * closeness.get(document[documents.SORT_KEY], 0.0),
+                    -abs(documents.instant_of(document) - claim.start),
+                    document,
                 )
-                for tier, score, card in zip(tiers, scores, found, strict=True)
+                for tier, score, document in zip(tiers, scores, found, strict=True)
             ),
             reverse=True,
         )
         self._ranked[claim.id] = [
-            (cards.id_of(card), card, tier == _BY_RULE)
-            for tier, _, _, card in self._with_other_types(ranked)
+            (documents.id_of(document), document, tier == _BY_RULE)
+            for tier, _, _, document in self._with_other_types(ranked)
         ]
         return [entry_id for entry_id, _, _ in self._ranked[claim.id][: self.size + 2]]
 
-    def shortlist(self, fold: Fold, claim: Head) -> dict[str, Card]:
+    def shortlist(self, fold: Fold, claim: Header) -> dict[str, Document]:
         """One member of each of the nearest classes that hold while the claim does, best first."""
         own = fold.class_of(claim.id)
-        when = own.held(next(node for node in own.nodes if node.head.id == claim.id))
+        when = own.held(next(node for node in own.nodes if node.header.id == claim.id))
         passed = {own.id, *fold.kept_apart(own)}
-        ranked, chosen, places = self._ranked[claim.id], {}, self.size
-        for position, (entry_id, card, by_rule) in enumerate(ranked):
-            if not places:
+        ranked, chosen, room = self._ranked[claim.id], {}, self.size
+        for position, (entry_id, document, by_rule) in enumerate(ranked):
+            if not room:
                 break
             if position % (self.size + 2) == 0:
                 self.snapshot.load(row[0] for row in ranked[position : position + self.size + 2])
@@ -120,12 +122,12 @@ class Shortlister:
             if node is None or node.retracted or folded.id in passed:
                 continue
             # A later claim that is still waiting will meet this one in its own turn.
-            if (node.pending and node.head.seq > claim.seq) or not fold.source.body(entry_id):
+            if (node.pending and node.header.seq > claim.seq) or not fold.source.body(entry_id):
                 continue
             if around(folded.claimed, claim.start) or intersect(folded.claimed, when):
                 passed.add(folded.id)
-                chosen[entry_id] = card
-                places -= not by_rule
+                chosen[entry_id] = document
+                room -= not by_rule
         return chosen
 
     def _words(self, entry: Entry) -> dict[str, float]:
@@ -142,26 +144,26 @@ class Shortlister:
             return {}
         return similar.near_claim(self.snapshot, entry.statement, 4 * self.size, newest)
 
-    def _with_other_types(self, ranked: list[tuple[int, float, int, Card]]) -> list[Any]:
-        """A full slot gives up its last places to better matches that were typed differently."""
+    def _with_other_types(self, ranked: list[tuple[int, float, int, Document]]) -> list[Any]:
+        """A full slot makes room for a few better matches that were typed differently."""
         in_slot = [row for row in ranked if row[0] >= _IN_SLOT]
         if len(in_slot) < self.size:
             return ranked
-        kept = max(self.size - _PLACES_FOR_OTHER_TYPES, 1)
+        kept = max(self.size - _ROOM_FOR_OTHER_TYPES, 1)
         weakest = in_slot[self.size - 1][1]
         better = [row for row in ranked if row[0] == _SAME_SUBJECT and row[1] > weakest]
         better = better[: self.size - kept]
         return ranked[:kept] + better + [row for row in ranked[kept:] if row not in better]
 
 
-def _tiers(found: list[Card], *groups: list[str]) -> list[int]:
-    exact, topic, slots, subjects = ([cards.needle(term) for term in terms] for terms in groups)
+def _tiers(found: list[Document], *groups: list[str]) -> list[int]:
+    exact, topic, slots, subjects = ([documents.needle(term) for term in terms] for terms in groups)
     tiers = []
-    for card in found:
-        shared = [wanted for wanted in subjects if wanted in card]
-        in_slot = shared and any(wanted in card for wanted in slots)
+    for document in found:
+        shared = [wanted for wanted in subjects if wanted in document]
+        in_slot = shared and any(wanted in document for wanted in slots)
         ruled = (exact + topic) if in_slot or not subjects else exact if shared else exact[1:]
-        if any(wanted in card for wanted in ruled):
+        if any(wanted in document for wanted in ruled):
             tiers.append(_BY_RULE)
         else:
             tiers.append(_IN_SLOT if in_slot else _SAME_SUBJECT if shared else _OTHER)

@@ -11,7 +11,7 @@ from belief_journal.store.journal import Store
 from belief_journal.store.server import server
 from belief_journal.store.snapshot import Snapshot
 
-_AUDITED_A_SWEEP = 250
+_AUDITED_PER_SWEEP = 250
 
 
 def neglected() -> list[str]:
@@ -22,14 +22,14 @@ def neglected() -> list[str]:
     second = server().second()
     last_name, last_row = sweeps.stopped_at()
     journals = IndexedJournal.objects.using(index.database())
-    names = list(islice(shards.agent_ids(after=last_name), _AUDITED_A_SWEEP))
-    rows = list(journals.filter(pk__gt=last_row).order_by("pk")[:_AUDITED_A_SWEEP])
+    names = list(islice(shards.agent_ids(after=last_name), _AUDITED_PER_SWEEP))
+    rows = list(journals.filter(pk__gt=last_row).order_by("pk")[:_AUDITED_PER_SWEEP])
 
     checkpoints = {name: IndexedJournal(agent_id=name) for name in names}
     checkpoints |= {row.agent_id: row for row in (*journals.filter(agent_id__in=names), *rows)}
     found = [*shards.due(second), *(name for name, row in checkpoints.items() if _is_off(row))]
-    next_name = names[-1] if len(names) == _AUDITED_A_SWEEP else ""
-    next_row = rows[-1].pk if len(rows) == _AUDITED_A_SWEEP else 0
+    next_name = names[-1] if len(names) == _AUDITED_PER_SWEEP else ""
+    next_row = rows[-1].pk if len(rows) == _AUDITED_PER_SWEEP else 0
     sweeps.record(next_name, next_row, second)
     return list(dict.fromkeys(found))
 

@@ -1,4 +1,4 @@
-"""Scores cards against words, then weighs in meaning, time, context and subjects."""
+"""Scores documents against words, then weighs in meaning, time, context and subjects."""
 
 from __future__ import annotations
 
@@ -7,7 +7,15 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from belief_journal.core.spans import to_datetime
-from belief_journal.search.cards import LENGTH, PLACE, SEQ, TERMS, Card, instant_of, needle
+from belief_journal.search.documents import (
+    LENGTH,
+    SEQ,
+    SORT_KEY,
+    TERMS,
+    Document,
+    instant_of,
+    needle,
+)
 from belief_journal.search.terms import words
 
 _K1 = 1.2
@@ -16,7 +24,7 @@ _MEANING_WEIGHT = 12.0
 _MONTH_WEIGHT = 5.0
 _CONTEXT_SHARE = 0.3
 _SUBJECT_FACTOR = 1.5
-# Only the head of a ranking is refined, which keeps the cost of that constant.
+# Only the top of a ranking is refined, which keeps the cost of that constant.
 _LENDERS = 24
 _CONTENDERS = 48
 
@@ -26,7 +34,7 @@ _MONTH_NAMES = (
 _MONTHS = {word: number for number, word in enumerate(words(_MONTH_NAMES), 1)}
 _SUBJECTS = re.compile(rb"\t@(.*)\n")
 
-Scored = tuple[float, Card]
+Scored = tuple[float, Document]
 """Sorted in reverse, these put the best first, and the latest first among equals."""
 
 
@@ -38,35 +46,37 @@ def rarities(counts: Mapping[str, int], total: int) -> dict[str, float]:
     }
 
 
-def bm25(cards: Sequence[Card], weights: Mapping[str, float]) -> list[float]:
-    """A score for each card, which is 0 if it has none of the words."""
-    if not cards:
+def bm25(documents: Sequence[Document], weights: Mapping[str, float]) -> list[float]:
+    """A score for each document, which is 0 if it has none of the words."""
+    if not documents:
         return []
-    lengths = [card[LENGTH] for card in cards]
-    slope = _K1 * _B * len(cards) / (sum(lengths) or 1)
+    lengths = [document[LENGTH] for document in documents]
+    slope = _K1 * _B * len(documents) / (sum(lengths) or 1)
     base = _K1 * (1 - _B)
-    scores = [0.0] * len(cards)
+    scores = [0.0] * len(documents)
     for word, weight in weights.items():
         wanted, ceiling = needle(word), weight * (_K1 + 1)
-        for i, times in enumerate([card.count(wanted, TERMS) for card in cards]):
+        for i, times in enumerate([document.count(wanted, TERMS) for document in documents]):
             if times:
                 scores[i] += ceiling * times / (times + base + slope * lengths[i])
     return scores
 
 
 def rank(
-    cards: Sequence[Card], weights: Mapping[str, float], closeness: Mapping[bytes, float]
+    documents: Sequence[Document], weights: Mapping[str, float], closeness: Mapping[bytes, float]
 ) -> list[Scored]:
-    """The cards that match, best first. `closeness` is by place, and empty with no embedder."""
-    scores = bm25(cards, weights)
+    """The documents that match, best first. `closeness` is by sort key; empty with no embedder."""
+    scores = bm25(documents, weights)
     if closeness:
         # Models differ in how close they put unrelated texts, so the farthest counts as next to 0.
-        floor = min(closeness.values()) - 0.001
+        lowest = min(closeness.values()) - 0.001
         scores = [
-            score + _MEANING_WEIGHT * (closeness.get(card[PLACE], floor) - floor)
-            for score, card in zip(scores, cards, strict=True)
+            score + _MEANING_WEIGHT * (closeness.get(document[SORT_KEY], lowest) - lowest)
+            for score, document in zip(scores, documents, strict=True)
         ]
-    matches = _with_month([pair for pair in zip(scores, cards, strict=True) if pair[0]], weights)
+    matches = _with_month(
+        [pair for pair in zip(scores, documents, strict=True) if pair[0]], weights
+    )
     matches.sort(reverse=True)
     if len(matches) > 1:
         _add_context(matches)
@@ -83,10 +93,10 @@ def _with_month(matches: list[Scored], query: Collection[str]) -> list[Scored]:
     if not months:
         return matches
     years = {number for number in numbers if 1000 <= number <= 9999}
-    starts = (to_datetime(instant_of(card)) for _, card in matches)
+    starts = (to_datetime(instant_of(document)) for _, document in matches)
     return [
-        (score + _MONTH_WEIGHT * (at.month in months and (not years or at.year in years)), card)
-        for (score, card), at in zip(matches, starts, strict=True)
+        (score + _MONTH_WEIGHT * (at.month in months and (not years or at.year in years)), document)
+        for (score, document), at in zip(matches, starts, strict=True)
     ]
 
 
@@ -95,12 +105,12 @@ def _add_context(matches: list[Scored]) -> None:
 
     Only claims that are filed alike lend to each other, so a hidden one tells a reader nothing.
     """
-    by_seq = {card[SEQ]: i for i, (_, card) in enumerate(matches)}
-    for score, card in matches[:_LENDERS]:
-        seq = int.from_bytes(card[SEQ], "big")
+    by_seq = {document[SEQ]: i for i, (_, document) in enumerate(matches)}
+    for score, document in matches[:_LENDERS]:
+        seq = int.from_bytes(document[SEQ], "big")
         for neighbour in (seq - 1, seq + 1):
             i = by_seq.get(key := neighbour.to_bytes(5, "big"))
-            if i is not None and _filing(matches[i][1]) == _filing(card):
+            if i is not None and _filing(matches[i][1]) == _filing(document):
                 del by_seq[key]  # It borrows once, from the better of its neighbours.
                 matches[i] = (matches[i][0] + _CONTEXT_SHARE * score, matches[i][1])
 
@@ -108,14 +118,14 @@ def _add_context(matches: list[Scored]) -> None:
 def _favour_named_subjects(matches: list[Scored], query: Mapping[str, float]) -> None:
     """A claim about someone whom the query names beats one that only mentions them."""
     named: dict[bytes, bool] = {}
-    for i, (score, card) in enumerate(matches[:_CONTENDERS]):
-        if (filing := _filing(card)) not in named:
+    for i, (score, document) in enumerate(matches[:_CONTENDERS]):
+        if (filing := _filing(document)) not in named:
             names = (words(subject.decode()) for subject in _SUBJECTS.findall(filing))
             named[filing] = any(name and all(word in query for word in name) for name in names)
         if named[filing]:
-            matches[i] = (score * _SUBJECT_FACTOR, card)
+            matches[i] = (score * _SUBJECT_FACTOR, document)
 
 
-def _filing(card: Card) -> bytes:
+def _filing(document: Document) -> bytes:
     """The terms after the wording's: subjects, slots, tags and topic."""
-    return card[card.index(b"\n", card.index(b"\t!", TERMS)) :]
+    return document[document.index(b"\n", document.index(b"\t!", TERMS)) :]

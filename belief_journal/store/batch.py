@@ -21,17 +21,17 @@ def together(reads: Sequence[tuple[str, Callable[[Store], T]]]) -> list[T]:
     replies = _Replies(server())
     results: dict[int, T] = {}
     while len(results) < len(reads):
-        waiting = [place for place in range(len(reads)) if place not in results]
+        waiting = [index for index in range(len(reads)) if index not in results]
         replies.alone = len(waiting) == 1
         wanted: dict[Command, None] = {}
-        for place in waiting:
-            agent_id, read = reads[place]
+        for index in waiting:
+            agent_id, read = reads[index]
             try:
-                results[place] = read(_Borrowed(agent_id, replies))
+                results[index] = read(_Borrowed(agent_id, replies))
             except _Unanswered as stop:
                 wanted[stop.args] = None
         replies.fetch(list(wanted))
-    return [results[place] for place in range(len(reads))]
+    return [results[index] for index in range(len(reads))]
 
 
 class _Unanswered(BaseException):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import secrets
 from collections.abc import Sequence
 
-from belief_journal.store.journal import Step, Store, run_step
+from belief_journal.store.journal import Store, WriteStep, run_step
 from belief_journal.store.keys import Key
 
 _ID_LENGTH = 20
-_DERIVED = (Key.cards, Key.postings, Key.vectors, Key.versions, Key.disputes, Key.retries)
+_DERIVED = (Key.documents, Key.postings, Key.vectors, Key.versions, Key.disjuncts, Key.retries)
 
 
 def begin(store: Store, entry_ids: Sequence[str]) -> str:
@@ -35,12 +35,12 @@ def finish(store: Store, job: str) -> None:
     store.write([], [run_step("HDEL", Key.erasures, job)], when_full=True)
 
 
-def remove_from_search(entry_id: str) -> Step:
-    """Deletes a claim's card, postings and vector."""
+def remove_from_search(entry_id: str) -> WriteStep:
+    """Deletes a claim's document, postings and vector."""
     return ("unlist", entry_id, Key.vectors.value)
 
 
-def everything() -> list[Step]:
+def everything() -> list[WriteStep]:
     """UNLINK frees memory in the background, so any size takes the same short time."""
     gone = (Key.content, *_DERIVED, Key.turns, Key.erasures)
     return [("erase all",), *(run_step("UNLINK", key) for key in gone)]

@@ -11,9 +11,9 @@ import msgspec
 
 from belief_journal import signals
 from belief_journal.core import kinds
-from belief_journal.core.stored import Body, Head
+from belief_journal.core.stored import Body, Header
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store.keys import Key, journal_keys
 from belief_journal.store.server import Script, Server, server
 
@@ -29,7 +29,7 @@ AT_THE_LATEST_NOW = b"l"
 KEPT = b"k"
 """Given, and so is the time it was recorded: the entry is being restored."""
 
-Step = tuple[Any, ...]
+WriteStep = tuple[Any, ...]
 """A check or an index change that is made with a write. See write.lua."""
 
 encode = msgspec.msgpack.Encoder().encode
@@ -39,26 +39,26 @@ _replace = msgspec.structs.replace
 class Item(NamedTuple):
     """An entry to write. Its seq and recorded time are placeholders until the store sets them."""
 
-    head: Head
+    header: Header
     body: Body | None
     timing: bytes = NOW
 
-    def stamped(self, seq: int, recorded: int, first: int) -> Head:
-        """The head as the store writes it, in a write whose first entry is recorded at `first`."""
-        head = self.head
+    def stamped(self, seq: int, recorded: int, first: int) -> Header:
+        """The header as it is stored, in a write whose first entry is recorded at `first`."""
+        header = self.header
         if self.timing == KEPT:
-            return head
-        default = recorded if head.target is None else first
-        start = head.start
+            return header
+        default = recorded if header.target is None else first
+        start = header.start
         if self.timing == NOW or (self.timing == AT_THE_LATEST_NOW and start > default):
             start = default
-        return _replace(head, seq=seq, recorded=recorded, start=start)
+        return _replace(header, seq=seq, recorded=recorded, start=start)
 
     def digest(self, agent_id: str) -> str:
         """The same for items that say the same thing in one journal, whatever their ids."""
-        head, body, timing = self
-        start = None if timing == NOW else head.start
-        content = encode([agent_id, body, head.stated, timing, start, head.end])
+        header, body, timing = self
+        start = None if timing == NOW else header.start
+        content = encode([agent_id, body, header.stated, timing, start, header.end])
         return hashlib.blake2b(content, digest_size=16).hexdigest()
 
 
@@ -81,12 +81,12 @@ class AlreadyWritten(Refused):
 _REFUSALS = {b"raced": Raced, b"lease": LeaseLost, b"exists": AlreadyWritten}
 
 
-def run_step(command: str, key: Key, *arguments: Any) -> Step:
+def run_step(command: str, key: Key, *arguments: Any) -> WriteStep:
     """A plain Redis command on one of the journal's keys."""
     return ("run", command, key.value, *arguments)
 
 
-def expect_step(key: Key, field: str, value: int | bytes) -> Step:
+def expect_step(key: Key, field: str, value: int | bytes) -> WriteStep:
     """A hash field must have this value. A missing one counts as 0."""
     return ("expect", key.value, field, value)
 
@@ -119,8 +119,8 @@ class Store:
         return self.server.now()
 
     def write(
-        self, items: Sequence[Item], steps: Sequence[Step] = (), *, when_full: bool = False
-    ) -> list[Head]:
+        self, items: Sequence[Item], steps: Sequence[WriteStep] = (), *, when_full: bool = False
+    ) -> list[Header]:
         """All or nothing, in one round trip. Raises a `Refused` if a check fails."""
         server = self.server
         if server.shared_cache:
@@ -149,21 +149,21 @@ class Store:
         return [item.stamped(seq + i, first + i, first) for i, item in enumerate(items)]
 
 
-def link_mark(head: Head) -> str:
+def link_mark(header: Header) -> str:
     """Tells load.lua whether an annotation leads on to another claim."""
-    return "-" if head.other is None else "m" if head.kind == kinds.MERGE else "e"
+    return "-" if header.other is None else "m" if header.kind == kinds.MERGE else "e"
 
 
 def _arguments(item: Item) -> tuple[Any, ...]:
-    head, body, timing = item
+    header, body, timing = item
     if timing != NOW:
-        timing += head.start.to_bytes(8, "big", signed=True)
+        timing += header.start.to_bytes(8, "big", signed=True)
         if item.timing == KEPT:
-            timing += head.recorded.to_bytes(8, "big")
+            timing += header.recorded.to_bytes(8, "big")
     terms, under = b"", ""
-    if head.kind == kinds.ASSERT:
-        terms = cards.sortable(head.end) + (cards.terms_of(head, body) if body else b"")
-    elif head.target:
-        under = link_mark(head) + "".join(head.under)
-    blank = encode(_replace(head, seq=0, recorded=0, start=0))
-    return head.id, blank, timing, b"" if body is None else encode(body), terms, under
+    if header.kind == kinds.ASSERT:
+        terms = documents.sortable(header.end) + (documents.terms_of(header, body) if body else b"")
+    elif header.target:
+        under = link_mark(header) + "".join(header.under)
+    blank = encode(_replace(header, seq=0, recorded=0, start=0))
+    return header.id, blank, timing, b"" if body is None else encode(body), terms, under

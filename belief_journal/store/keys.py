@@ -9,25 +9,26 @@ SHARDS = 64
 
 
 class Key(IntEnum):
-    """A key's place in a script's KEYS."""
+    """A key's position in a script's KEYS."""
 
     meta = 1
     log = 2
     links = 3
     content = 4
-    cards = 5
+    documents = 5
     postings = 6
     due = 7
     agents = 8
     versions = 9
-    disputes = 10
+    disjuncts = 10
     retries = 11
     vectors = 12
     turns = 13
     erasures = 14
 
 
-_NAMES = [(key.name, key in (Key.due, Key.agents)) for key in Key]
+_STORED_AS = {Key.documents: "cards", Key.disjuncts: "disputes"}
+_NAMES = [(_STORED_AS.get(key, key.name), key in (Key.due, Key.agents)) for key in Key]
 
 
 def shard_of(agent_id: str) -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from belief_journal import signals
 from belief_journal.exceptions import JournalUnavailable
-from belief_journal.store.journal import LeaseLost, Step, Store
+from belief_journal.store.journal import LeaseLost, Store, WriteStep
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
 
@@ -43,7 +43,7 @@ class Lease:
         return lease
 
     @property
-    def step(self) -> Step:
+    def step(self) -> WriteStep:
         return ("lease", self.token)
 
     def renew(self) -> None:

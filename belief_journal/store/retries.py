@@ -5,7 +5,7 @@ A score is the epoch second of the next try, times 100, plus the tries made so f
 
 from __future__ import annotations
 
-from belief_journal.store.journal import Step, Store, run_step
+from belief_journal.store.journal import Store, WriteStep, run_step
 from belief_journal.store.keys import Key
 
 _PARKED = 10**13
@@ -32,18 +32,18 @@ def ids(store: Store) -> list[str]:
     return [entry_id.decode() for entry_id in store.command("ZRANGE", Key.retries, 0, -1)]
 
 
-def later(store: Store, entry_id: str, tries: int, second: int) -> Step:
+def later(store: Store, entry_id: str, tries: int, second: int) -> WriteStep:
     """After a failed try: each wait is twice the last, and the tries are capped."""
     wait = min(_FIRST_DELAY * 2**tries, _LONGEST_DELAY)
     spent = tries + 1 >= store.server.settings.MAX_ATTEMPTS
     return at(entry_id, tries + 1, _PARKED if spent else second + wait)
 
 
-def at(entry_id: str, tries: int, second: int) -> Step:
+def at(entry_id: str, tries: int, second: int) -> WriteStep:
     return run_step("ZADD", Key.retries, second * 100 + min(tries, 99), entry_id)
 
 
-def done(entry_id: str) -> Step:
+def done(entry_id: str) -> WriteStep:
     return run_step("ZREM", Key.retries, entry_id)
 
 

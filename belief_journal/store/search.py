@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from belief_journal.core.spans import DAWN, FOREVER
-from belief_journal.search import cards
-from belief_journal.search.cards import Card
-from belief_journal.store.journal import Step, Store
+from belief_journal.search import documents
+from belief_journal.search.documents import Document
+from belief_journal.store.journal import Store, WriteStep
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
 from belief_journal.store.snapshot import Snapshot
 
 _PROPOSE = Script("propose", keys=Key.postings.value, flags="no-writes")
-_POSTINGS_A_CALL = 2000
+_POSTINGS_PER_CALL = 2000
 
 Groups = Mapping[str, Sequence[str]]
 """Terms, by a one-character group name. A claim must have a term of every group."""
@@ -23,13 +23,13 @@ GATE = "g"
 """The group of a reader's tags."""
 
 
-class Pull(NamedTuple):
-    cards: list[Card]
+class SearchResult(NamedTuple):
+    documents: list[Document]
     counts: dict[str, int]
     """How many claims, live or not, have each term."""
     total: int
     frontier: bytes
-    """Every match from this place up was found. Empty if every match was."""
+    """Every match from this sort key up was found. Empty if every match was."""
 
 
 def propose(
@@ -44,7 +44,7 @@ def propose(
     flags: str = "",
     newest: int | None = None,
     extra: Sequence[bytes] = (),
-) -> Pull:
+) -> SearchResult:
     """One round trip. See propose.lua for the arguments."""
     named = [(group, term) for group, terms in groups.items() for term in terms]
     state, total, counts, cutoffs, chunks = snapshot.store.run(
@@ -52,7 +52,7 @@ def propose(
         pivot,
         ceiling,
         budget,
-        max(min(few, _POSTINGS_A_CALL // (len(named) or 1)), 1),
+        max(min(few, _POSTINGS_PER_CALL // (len(named) or 1)), 1),
         b"" if earliest is None else earliest,
         flags,
         b"" if newest is None else newest,
@@ -64,8 +64,8 @@ def propose(
     for (group, _), cutoff in zip(named, cutoffs, strict=True):
         if cutoff != b"?":
             reached[group] = max(reached.get(group, b""), cutoff[:13], cutoff[13:])
-    return Pull(
-        [card for chunk in chunks for card in chunk if card],
+    return SearchResult(
+        [document for chunk in chunks for document in chunk if document],
         {term: count for (_, term), count in zip(named, counts, strict=True)},
         total,
         min(reached.values(), default=b""),
@@ -74,39 +74,39 @@ def propose(
 
 def older(
     snapshot: Snapshot, groups: Groups, frontier: bytes, few: int, earliest: int
-) -> Iterator[Pull]:
+) -> Iterator[SearchResult]:
     """Goes on from a frontier into the past, taking more each time."""
     while frontier:
         few *= 4
-        pull = propose(
+        result = propose(
             snapshot, groups, few=few, pivot=frontier, ceiling=frontier, earliest=earliest
         )
-        yield pull
-        frontier = pull.frontier
+        yield result
+        frontier = result.frontier
 
 
-def every(snapshot: Snapshot, groups: Groups, earliest: int = DAWN) -> Iterator[Card]:
+def every(snapshot: Snapshot, groups: Groups, earliest: int = DAWN) -> Iterator[Document]:
     """Each match once, latest first. Those that were spent before `earliest` may be left out."""
-    wanted = [[cards.needle(term) for term in terms] for terms in groups.values()]
-    for pull in older(snapshot, groups, cards.sortable(FOREVER), 64, earliest):
-        for card in sorted(pull.cards, reverse=True):
-            fits = all(any(cards.has(card, term) for term in terms) for terms in wanted)
-            if fits and card >= pull.frontier:
-                yield card
+    wanted = [[documents.needle(term) for term in terms] for terms in groups.values()]
+    for result in older(snapshot, groups, documents.sortable(FOREVER), 64, earliest):
+        for document in sorted(result.documents, reverse=True):
+            fits = all(any(documents.has(document, term) for term in terms) for terms in wanted)
+            if fits and document >= result.frontier:
+                yield document
 
 
 def scheduled(store: Store, after: int, until: int) -> list[str]:
     """The claims that were written ahead of their start, or with an end, which is in a period."""
-    low, high = (b"~" + cards.sortable(instant + 1) for instant in (after, until))
+    low, high = (b"~" + documents.sortable(instant + 1) for instant in (after, until))
     found = store.command("ZRANGEBYLEX", Key.links, b"[" + low, b"(" + high)
     return [member[len(low) :].decode() for member in found]
 
 
-def cards_at(store: Store, places: Sequence[bytes]) -> list[Card]:
+def documents_at(store: Store, sort_keys: Sequence[bytes]) -> list[Document]:
     """Those that are stored. An erased claim has none."""
-    return [card for card in store.command("HMGET", Key.cards, *places) if card]
+    return [document for document in store.command("HMGET", Key.documents, *sort_keys) if document]
 
 
-def end_card(entry_id: str, state: int, end: int | None) -> Step:
-    """Gives a card its state and end. With None, it ends at the instant of the write."""
-    return "card", entry_id, bytes((state,)), b"" if end is None else cards.sortable(end)
+def end_document(entry_id: str, state: int, end: int | None) -> WriteStep:
+    """Gives a document its state and end. With None, it ends at the instant of the write."""
+    return "document", entry_id, bytes((state,)), b"" if end is None else documents.sortable(end)

@@ -10,7 +10,7 @@ import msgspec
 
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.stored import Body, Head, to_entry
+from belief_journal.core.stored import Body, Header, to_entry
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
@@ -20,14 +20,14 @@ logger = logging.getLogger("belief_journal")
 
 _LOAD = Script("load", keys=Key.content.value, flags="no-writes")
 _TAIL = Script("tail", keys=Key.log.value, flags="no-writes")
-_IDS_A_CALL = 250
+_IDS_PER_CALL = 250
 _SPARE_ROWS = 400
 _HUB = 32
 _FOLLOWED = (kinds.MERGE, kinds.SUPERSEDE)
 _ROW_SEQ = slice(20, 25)
-_ROW_HEAD = 26
+_ROW_HEADER = 26
 
-_decode_head = msgspec.msgpack.Decoder(Head).decode
+_decode_header = msgspec.msgpack.Decoder(Header).decode
 _decode_body = msgspec.msgpack.Decoder(Body).decode
 _DAMAGE = (msgspec.DecodeError, UnicodeDecodeError)
 
@@ -40,12 +40,12 @@ class State(NamedTuple):
     """When the newest entry was recorded."""
     epoch: int
     """When the first entry was recorded. It tells a journal from an earlier one of its name."""
-    floor: int
+    erased_through: int
     """Everything up to this seq was erased at once."""
     cursor: int
     """The reconciler has seen everything up to this seq."""
     frontier: bytes
-    """The highest place of any claim that the reconciler has seen."""
+    """The highest sort key of any claim that the reconciler has seen."""
 
 
 class Snapshot:
@@ -58,7 +58,7 @@ class Snapshot:
         self.round_trips = 0
         self._position = position
         self._state: State | None = None
-        self._heads: dict[str, Sequence[Head]] = {}
+        self._headers: dict[str, Sequence[Header]] = {}
         self._bodies: dict[str, Body | None] = {}
 
     @property
@@ -72,7 +72,7 @@ class Snapshot:
         """Takes in the state that a script returned."""
         seen = State(*fields)
         self.round_trips += 1
-        self.erased_through = seen.floor
+        self.erased_through = seen.erased_through
         if self._state is None:
             self._state = seen if self._position is None else seen._replace(position=self._position)
         elif (
@@ -84,38 +84,38 @@ class Snapshot:
 
     def load(self, entry_ids: Iterable[str]) -> None:
         """Reads entries ahead of need, in as few round trips as it can."""
-        missing = [i for i in dict.fromkeys(entry_ids) if i not in self._heads]
-        for start in range(0, len(missing), _IDS_A_CALL):
+        missing = [i for i in dict.fromkeys(entry_ids) if i not in self._headers]
+        for start in range(0, len(missing), _IDS_PER_CALL):
             self._read(
-                [i for i in missing[start : start + _IDS_A_CALL] if i not in self._heads], ()
+                [i for i in missing[start : start + _IDS_PER_CALL] if i not in self._headers], ()
             )
 
     def load_bodies(self, entry_ids: Iterable[str]) -> None:
         missing = [i for i in dict.fromkeys(entry_ids) if i not in self._bodies]
-        for start in range(0, len(missing), _IDS_A_CALL * 5):
-            self._read((), missing[start : start + _IDS_A_CALL * 5])
+        for start in range(0, len(missing), _IDS_PER_CALL * 5):
+            self._read((), missing[start : start + _IDS_PER_CALL * 5])
 
-    def heads(self, entry_id: str) -> Sequence[Head]:
-        if entry_id not in self._heads:
+    def headers(self, entry_id: str) -> Sequence[Header]:
+        if entry_id not in self._headers:
             self._read((entry_id,), ())
-        return self._heads[entry_id]
+        return self._headers[entry_id]
 
     def body(self, entry_id: str) -> Body | None:
         if entry_id not in self._bodies:
             self._read((), (entry_id,))
         return self._bodies[entry_id]
 
-    def entries(self, heads: Sequence[Head]) -> list[Entry]:
-        self.load_bodies(head.id for head in heads)
-        return [to_entry(head, self._bodies[head.id]) for head in heads]
+    def entries(self, headers: Sequence[Header]) -> list[Entry]:
+        self.load_bodies(header.id for header in headers)
+        return [to_entry(header, self._bodies[header.id]) for header in headers]
 
-    def log(self, after: int, count: int) -> list[Head]:
-        """Up to `count` heads that follow a seq. One that cannot be read is logged and left out."""
+    def log(self, after: int, count: int) -> list[Header]:
+        """Up to `count` headers after a seq. One that cannot be read is logged and left out."""
         state, rows = self.store.run(_TAIL, after, after + count - 1)
         self.observe(state)
         wanted = rows[: max(self.state.position - after, 0)]
-        heads = (self._from_log(row, seq) for seq, row in enumerate(wanted, after + 1))
-        return [head for head in heads if head]
+        headers = (self._from_log(row, seq) for seq, row in enumerate(wanted, after + 1))
+        return [header for header in headers if header]
 
     def _read(self, entry_ids: Sequence[str], body_ids: Sequence[str]) -> None:
         state, nodes, ids, bodies = self.store.run(
@@ -128,15 +128,17 @@ class Snapshot:
         for raw_id, rows in zip(nodes[::2], nodes[1::2], strict=True):
             entry_id = raw_id.decode(errors="replace")
             try:
-                heads = [_decode_head(row[_ROW_HEAD:]) for row in rows]
+                headers = [_decode_header(row[_ROW_HEADER:]) for row in rows]
             except _DAMAGE:
-                heads = self._mend(entry_id, rows)
-            if moved_on and heads:
-                known = heads[0].seq <= position
-                heads = [h for h in heads if known and (h.seq <= position or h.kind == kinds.ERASE)]
-            self._heads.setdefault(entry_id, heads)
-            if len(heads) > _HUB:
-                around += [end for h in heads if h.kind in _FOLLOWED for end in h.under]
+                headers = self._mend(entry_id, rows)
+            if moved_on and headers:
+                known = headers[0].seq <= position
+                headers = [
+                    h for h in headers if known and (h.seq <= position or h.kind == kinds.ERASE)
+                ]
+            self._headers.setdefault(entry_id, headers)
+            if len(headers) > _HUB:
+                around += [end for h in headers if h.kind in _FOLLOWED for end in h.under]
         for raw_id, raw in zip(ids, bodies, strict=True):
             entry_id = raw_id.decode(errors="replace")
             try:
@@ -147,18 +149,18 @@ class Snapshot:
         # The script stops short at a hub, whose neighbours would each cost a round trip.
         self.load(around)
 
-    def _mend(self, entry_id: str, rows: Sequence[bytes]) -> list[Head]:
+    def _mend(self, entry_id: str, rows: Sequence[bytes]) -> list[Header]:
         """Rows are copies, so the log can stand in for a damaged one."""
         seqs = [int.from_bytes(row[_ROW_SEQ], "big") for row in rows]
         found = [self._from_log(self.store.command("LINDEX", Key.log, s - 1), s) for s in seqs]
         if not all(found):
             self._report(entry_id)
             return []
-        return [head for head in found if head]
+        return [header for header in found if header]
 
-    def _from_log(self, row: bytes | None, seq: int) -> Head | None:
+    def _from_log(self, row: bytes | None, seq: int) -> Header | None:
         try:
-            return _decode_head(row or b"")
+            return _decode_header(row or b"")
         except _DAMAGE:
             self._report(f"number {seq}")
             return None

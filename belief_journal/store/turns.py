@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from belief_journal.store.journal import Step, Store, run_step
+from belief_journal.store.journal import Store, WriteStep, run_step
 from belief_journal.store.keys import Key
 from belief_journal.store.lease import Lease
 
@@ -19,11 +19,11 @@ def ids(store: Store, limit: int | None = None) -> list[str]:
     return [entry_id.decode() for entry_id in store.command("ZRANGE", Key.turns, 0, last)]
 
 
-def add(entry_id: str, order: int) -> Step:
+def add(entry_id: str, order: int) -> WriteStep:
     return run_step("ZADD", Key.turns, order, entry_id)
 
 
-def remove(entry_id: str) -> Step:
+def remove(entry_id: str) -> WriteStep:
     return run_step("ZREM", Key.turns, entry_id)
 
 
@@ -33,5 +33,5 @@ def record_outage(lease: Lease, second: int) -> int:
     return int(lease.store.command("HGET", Key.meta, _DOWN_SINCE))
 
 
-def end_outage() -> Step:
+def end_outage() -> WriteStep:
     return run_step("HDEL", Key.meta, _DOWN_SINCE)

@@ -1,7 +1,7 @@
-"""Claims' embeddings, by place. Erasing a claim deletes its field; erasing a journal, the key.
+"""Claims' embeddings, by sort key. Erasing a claim deletes its field; erasing a journal, the key.
 
-The hash also lists the places of its last few saves, so that a copy can be kept up to date for the
-cost of what changed. Those fields have shorter names than a place.
+The hash also lists the sort keys of its last few saves, so that a copy can be kept up to date for
+the cost of what changed. Those fields have shorter names than a sort key.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from belief_journal.search.cards import PLACE
+from belief_journal.search.documents import SORT_KEY
 from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
@@ -57,4 +57,6 @@ def pages(store: Store) -> Iterator[dict[bytes, bytes]]:
     cursor = None
     while cursor != 0:
         cursor, page = store.command("HSCAN", Key.vectors, cursor or 0, "COUNT", _PAGE)
-        yield {place: vector for place, vector in page.items() if len(place) == PLACE.stop}
+        yield {
+            sort_key: vector for sort_key, vector in page.items() if len(sort_key) == SORT_KEY.stop
+        }

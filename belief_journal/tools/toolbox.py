@@ -12,7 +12,7 @@ from django.db import Error as DatabaseError
 from belief_journal.exceptions import InvalidEntry, JournalError
 from belief_journal.inputs import fields
 from belief_journal.journal import Journal
-from belief_journal.journal.base import twin
+from belief_journal.journal.base import async_version
 from belief_journal.tools.definitions import TOOLS, Call, Tool
 
 if TYPE_CHECKING:
@@ -82,8 +82,8 @@ class Toolbox:
                 )
         return results
 
-    arun = twin(run, uses_orm=True)
-    atool_results = twin(tool_results, uses_orm=True)
+    arun = async_version(run, uses_orm=True)
+    atool_results = async_version(tool_results, uses_orm=True)
 
     def _catch_up(self) -> None:
         try:

@@ -13,7 +13,7 @@ from belief_journal.core.entries import CLAIM_TYPES
 from belief_journal.language.text import normalize
 from belief_journal.store.journal import AlreadyWritten, Item, Store
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.transfer.loading import ROWS_A_WRITE, Done, Job, Row
+from belief_journal.transfer.loading import ROWS_PER_WRITE, Done, Job, Row
 from belief_journal.writing.claims import claim_item, new_ids
 
 _MOST_WARNINGS = 20
@@ -42,13 +42,13 @@ class ClaimLoader:
 
     def write(self, rows: Iterable[Row]) -> Iterator[Done]:
         remaining = iter(rows)
-        while chunk := list(islice(remaining, ROWS_A_WRITE)):
+        while chunk := list(islice(remaining, ROWS_PER_WRITE)):
             by_agent = defaultdict[str, list[Item]](list)
             for row in chunk:
                 store, item = self.check(row.values)
                 by_agent[store.agent_id].append(self._identified(store.agent_id, item))
             added = sum(_add_missing(Store(name), items) for name, items in by_agent.items())
-            yield Done(chunk[-1].place, len(chunk), added, len(chunk) - added)
+            yield Done(chunk[-1].location, len(chunk), added, len(chunk) - added)
 
     def _identified(self, agent_id: str, item: Item) -> Item:
         """A row that repeats an earlier one is a claim of its own: Oslo, Lima, Oslo again."""
@@ -59,15 +59,15 @@ class ClaimLoader:
             (digest,),
         )
         entry_id = next(new_ids((agent_id, "", "import"), f"{digest}:{times}"))
-        return item._replace(head=msgspec.structs.replace(item.head, id=entry_id))
+        return item._replace(header=msgspec.structs.replace(item.header, id=entry_id))
 
 
 def _add_missing(store: Store, items: Sequence[Item]) -> int:
     """One that was erased since still has its id, so it does not come back."""
     while True:
         snapshot = Snapshot(store)
-        snapshot.load(item.head.id for item in items)
-        missing = [item for item in items if not snapshot.heads(item.head.id)]
+        snapshot.load(item.header.id for item in items)
+        missing = [item for item in items if not snapshot.headers(item.header.id)]
         try:
             return len(store.write(missing)) if missing else 0
         except AlreadyWritten:

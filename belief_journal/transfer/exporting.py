@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 import msgspec
 
 from belief_journal.core import kinds
-from belief_journal.core.stored import KEYED, Body, Head
+from belief_journal.core.stored import KEYED, Body, Header
 from belief_journal.exceptions import InvalidEntry, JournalError
 from belief_journal.journal import Journal
 from belief_journal.store import retries, turns
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot, State
 from belief_journal.store.versions import live_versions
-from belief_journal.transfer.lines import FORMAT, VERSION, Footer, Header, to_line
+from belief_journal.transfer.lines import FORMAT, VERSION, ExportFooter, ExportHeader, to_line
 
 _PAGE = 1000
 
@@ -34,36 +34,36 @@ def export_lines(
     store = journal._store
     state, turns, retries = _starting_point(store)
     yield _encode(
-        Header(
+        ExportHeader(
             format=FORMAT,
             version=VERSION,
             agent_id=journal.agent_id,
             subject=subject,
             position=state.position,
-            erased_through=state.floor,
+            erased_through=state.erased_through,
             reconciled_through=state.cursor,
             awaiting_judge=tuple(retries) if subject is None else (),
         )
     )
     pages = _log(store, 0, state.position) if subject is None else _about(journal, subject, state)
     count, keys = 0, set()
-    for snapshot, heads in pages:
-        snapshot.load_bodies(head.id for head in heads)
+    for snapshot, headers in pages:
+        snapshot.load_bodies(header.id for header in headers)
         if snapshot.damaged:
             raise JournalError(f"Entry {min(snapshot.damaged)} is damaged. Run belief_verify.")
-        for head in heads:
-            line = to_line(head, turns.get(head.id) or snapshot.body(head.id))
-            if head.origin == KEYED and "key" in line.detail:
+        for header in headers:
+            line = to_line(header, turns.get(header.id) or snapshot.body(header.id))
+            if header.origin == KEYED and "key" in line.detail:
                 keys.add(line.detail["key"])
             yield _encode(line)
-        count += len(heads)
+        count += len(headers)
         if progress:
             progress(count, state.position if subject is None else 0)
     versions = {key: n for key, n in sorted(live_versions(store).items()) if key in keys}
     since = _log(store, state.position, Snapshot(store).state.position)
-    if any(head.kind == kinds.ERASE for _, heads in since for head in heads):
+    if any(header.kind == kinds.ERASE for _, headers in since for header in headers):
         raise JournalError("Something was erased during the export. Discard it and export again.")
-    yield _encode(Footer(entries=count, key_versions=versions))
+    yield _encode(ExportFooter(entries=count, key_versions=versions))
 
 
 def _encode(line: msgspec.Struct) -> bytes:
@@ -82,7 +82,7 @@ def _starting_point(store: Store) -> tuple[State, dict[str, Body | None], list[s
             return state, bodies, sorted(unjudged.union(retries.ids(store)))
 
 
-def _log(store: Store, after: int, through: int) -> Iterator[tuple[Snapshot, Sequence[Head]]]:
+def _log(store: Store, after: int, through: int) -> Iterator[tuple[Snapshot, Sequence[Header]]]:
     for start in range(after, through, _PAGE):
         snapshot = Snapshot(store, through)
         yield snapshot, snapshot.log(start, _PAGE)
@@ -90,10 +90,10 @@ def _log(store: Store, after: int, through: int) -> Iterator[tuple[Snapshot, Seq
 
 def _about(
     journal: Journal, subject: str, state: State
-) -> Iterator[tuple[Snapshot, Sequence[Head]]]:
+) -> Iterator[tuple[Snapshot, Sequence[Header]]]:
     """The claims that erasing the subject would take, and their annotations."""
     snapshot = Snapshot(journal._store, state.position)
     ids = journal.erasure_preview(subject=subject)
     snapshot.load(ids)
-    filed = {head.seq: head for entry_id in ids for head in snapshot.heads(entry_id)}
+    filed = {header.seq: header for entry_id in ids for header in snapshot.headers(entry_id)}
     yield snapshot, [filed[seq] for seq in sorted(filed)]

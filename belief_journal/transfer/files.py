@@ -30,11 +30,11 @@ def rows_of(file: TextIO, ignored: Collection[str]) -> Iterator[Row]:
         yield from table_rows(file, ignored)
 
 
-def _line(place: str, text: str, ignored: Collection[str]) -> Row:
+def _line(location: str, text: str, ignored: Collection[str]) -> Row:
     try:
-        return _row(place, msgspec.json.decode(text), ignored)
+        return _row(location, msgspec.json.decode(text), ignored)
     except (msgspec.DecodeError, RecursionError) as error:
-        return Row(place, {}, InvalidEntry("row", f"is not one JSON object ({error})."))
+        return Row(location, {}, InvalidEntry("row", f"is not one JSON object ({error})."))
 
 
 def _document(text: str, ignored: Collection[str]) -> Iterator[Row]:
@@ -49,7 +49,7 @@ def _document(text: str, ignored: Collection[str]) -> Iterator[Row]:
         yield _row(f"item {number}", item, ignored)
 
 
-def _row(place: str, value: object, ignored: Collection[str]) -> Row:
+def _row(location: str, value: object, ignored: Collection[str]) -> Row:
     if not isinstance(value, dict):
-        return Row(place, {}, InvalidEntry("row", "must be a JSON object."))
-    return Row(place, {name: item for name, item in value.items() if name not in ignored})
+        return Row(location, {}, InvalidEntry("row", "must be a JSON object."))
+    return Row(location, {name: item for name, item in value.items() if name not in ignored})

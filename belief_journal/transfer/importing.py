@@ -101,7 +101,7 @@ def _check(job: Job, rows: Iterator[Row], progress: Progress | None) -> tuple[Lo
             except (InvalidEntry, NeverRecordError) as error:
                 problem = error
         if problem and (bad := bad + 1) <= _MOST_PROBLEMS:
-            problems.append(f"{row.place}: {problem}")
+            problems.append(f"{row.location}: {problem}")
         if progress:
             progress(count, 0)
     if bad:
@@ -115,15 +115,17 @@ def _check(job: Job, rows: Iterator[Row], progress: Progress | None) -> tuple[Lo
 def _write(
     loader: Loader, rows: Iterator[Row], total: int, progress: Progress | None
 ) -> tuple[int, int]:
-    place, count, added, present = None, 0, 0, 0
+    location, count, added, present = None, 0, 0, 0
     try:
         for done in loader.write(rows):
-            place, count = done.place, count + done.rows
+            location, count = done.location, count + done.rows
             added, present = added + done.added, present + done.present
             if progress:
                 progress(count, total)
     except (JournalError, KeyboardInterrupt) as error:
-        reached = f"Everything up to {place} is in" if place else "It stopped in the first rows"
+        reached = (
+            f"Everything up to {location} is in" if location else "It stopped in the first rows"
+        )
         raise ImportStopped(
             f"{str(error) or 'Interrupted.'} {reached}. Import the file again to add the rest: "
             "nothing is added twice."

@@ -14,7 +14,7 @@ from belief_journal.capture.claims import Intake
 from belief_journal.core import kinds
 from belief_journal.core.entries import normalize_claim_type
 from belief_journal.core.spans import FOREVER, to_datetime, to_end
-from belief_journal.core.stored import BLANK, KEYED, Body, Head, pack, unpack
+from belief_journal.core.stored import BLANK, KEYED, Body, Header, pack, unpack
 from belief_journal.core.turns import Reference, ResolutionStatus
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
@@ -31,7 +31,7 @@ Count = Annotated[int, Meta(ge=0, lt=2**32)]
 Time = Annotated[datetime, Meta(tz=True)]
 
 
-class Header(Struct, kw_only=True, forbid_unknown_fields=True):
+class ExportHeader(Struct, kw_only=True, forbid_unknown_fields=True):
     format: str
     version: int
     agent_id: str
@@ -42,7 +42,7 @@ class Header(Struct, kw_only=True, forbid_unknown_fields=True):
     awaiting_judge: tuple[Id, ...] = ()
 
 
-class Footer(Struct, kw_only=True, forbid_unknown_fields=True):
+class ExportFooter(Struct, kw_only=True, forbid_unknown_fields=True):
     """It shows that the file is whole."""
 
     entries: Count
@@ -84,23 +84,34 @@ class Line(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True)
     request: Annotated[bytes, Meta(max_length=12)] = b""
 
 
-_OF_THE_HEAD = ("seq", "id", "kind", "stated", "target", "other", "rule", "origin", "lag", "covers")
+_HEADER_FIELDS = (
+    "seq",
+    "id",
+    "kind",
+    "stated",
+    "target",
+    "other",
+    "rule",
+    "origin",
+    "lag",
+    "covers",
+)
 _NAMES = ("topic", "speaker", "turn_id", "by")
 _TEXTS = ("verbatim", "reason")
 _OF_THE_BODY = ("statement", "subjects", "tags", "confidence", "request")
 
 
-def to_line(head: Head, body: Body | None) -> Line:
+def to_line(header: Header, body: Body | None) -> Line:
     said = body or BLANK
     return Line(
-        **{name: getattr(head, name) for name in _OF_THE_HEAD},
+        **{name: getattr(header, name) for name in _HEADER_FIELDS},
         **{name: getattr(said, name) for name in (*_OF_THE_BODY, *_NAMES, *_TEXTS)},
         claim_type=sys.intern(said.claim_type),  # A default is left out only if it is that object.
-        recorded_at=to_datetime(head.recorded),
+        recorded_at=to_datetime(header.recorded),
         captured_at=None if said.captured is None else to_datetime(said.captured),
-        valid_from=to_datetime(head.start),
-        valid_from_given=head.given,
-        valid_to=to_end(head.end),
+        valid_from=to_datetime(header.start),
+        valid_from_given=header.given,
+        valid_to=to_end(header.end),
         erased=body is None,
         metadata=unpack(said.metadata),
         detail=unpack(said.detail),
@@ -109,15 +120,15 @@ def to_line(head: Head, body: Body | None) -> Line:
 
 def to_item(line: Line) -> Item:
     """Its text passes the same limits and firewall as any write. `roots` is left to be filled."""
-    head = Head(
-        **{name: getattr(line, name) for name in _OF_THE_HEAD},
+    header = Header(
+        **{name: getattr(line, name) for name in _HEADER_FIELDS},
         recorded=read_instant("recorded_at", line.recorded_at),
         start=read_instant("valid_from", line.valid_from),
         given=line.valid_from_given,
         end=FOREVER if line.valid_to is None else read_instant("valid_to", line.valid_to),
     )
     if line.erased:
-        return Item(head, None, KEPT)
+        return Item(header, None, KEPT)
     said: dict[str, Any] = {name: fields.optional(name, getattr(line, name)) for name in _NAMES}
     said |= {name: fields.optional(name, getattr(line, name), fields.MAX_TEXT) for name in _TEXTS}
     if line.statement or line.kind == kinds.ASSERT:
@@ -134,7 +145,7 @@ def to_item(line: Line) -> Item:
         detail=_checked_detail(line),
         request=line.request,
     )
-    return Item(head, body, KEPT)
+    return Item(header, body, KEPT)
 
 
 def read_as(shape: type[T], row: object, field: str = "") -> T:

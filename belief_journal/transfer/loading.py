@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, Protocol
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.journal import Journal
 
-ROWS_A_WRITE = 250
+ROWS_PER_WRITE = 250
 
 
 class Row(NamedTuple):
-    place: str
+    location: str
     """Where it is in the file, as "line 12"."""
     values: dict[str, Any]
     problem: Exception | None = None
@@ -22,9 +22,9 @@ class Row(NamedTuple):
 
 
 class Done(NamedTuple):
-    """Every row up to `place` is in the journal. The counts are since the last report."""
+    """Every row up to `location` is in the journal. The counts are since the last report."""
 
-    place: str
+    location: str
     rows: int
     added: int
     present: int

@@ -13,13 +13,20 @@ import msgspec
 from belief_journal.core import kinds
 from belief_journal.exceptions import InvalidEntry, JournalUnavailable
 from belief_journal.journal import Journal
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store import meta, retries, turns, versions
-from belief_journal.store.journal import AlreadyWritten, Item, Refused, Step
+from belief_journal.store.journal import AlreadyWritten, Item, Refused, WriteStep
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.transfer.lines import VERSION, Footer, Header, Line, read_as, to_item
-from belief_journal.transfer.loading import ROWS_A_WRITE, Done, Job, Row
+from belief_journal.transfer.lines import (
+    VERSION,
+    ExportFooter,
+    ExportHeader,
+    Line,
+    read_as,
+    to_item,
+)
+from belief_journal.transfer.loading import ROWS_PER_WRITE, Done, Job, Row
 from belief_journal.writing.draft import Draft
 
 _EDGES = (kinds.MERGE, kinds.SUPERSEDE, kinds.DISJOIN)
@@ -30,12 +37,12 @@ class Restorer:
     def __init__(self, job: Job, first: dict[str, Any]) -> None:
         if first.get("version") != VERSION:
             raise InvalidEntry("version", f"this release reads exports of version {VERSION} only.")
-        self.header = read_as(Header, first)
+        self.header = read_as(ExportHeader, first)
         if self.header.subject is not None:
             raise InvalidEntry("subject", "one subject's export is to be read, not restored.")
         self.journal = Journal(job.agent_id or self.header.agent_id)
         self.store = self.journal._store
-        self.footer: Footer | None = None
+        self.footer: ExportFooter | None = None
         self._seen = job.scratch
         self._seen.execute("CREATE TABLE seen (id PRIMARY KEY, kind, seq UNIQUE)")
         self._digest = hashlib.blake2b(digest_size=16)
@@ -47,7 +54,7 @@ class Restorer:
         if self.footer:
             raise InvalidEntry("row", "comes after the export's last line.")
         if "entries" in values:
-            self.footer = read_as(Footer, values)
+            self.footer = read_as(ExportFooter, values)
             return
         self._count += 1
         if not self._count:
@@ -62,16 +69,16 @@ class Restorer:
         if not fresh:
             raise InvalidEntry("id", "is also that of an earlier line.")
         self._check_edges(line)
-        head, body, _ = to_item(line)
-        if not self._recorded < head.recorded < self.store.now() + _MOST_AHEAD:
+        header, body, _ = to_item(line)
+        if not self._recorded < header.recorded < self.store.now() + _MOST_AHEAD:
             raise InvalidEntry(
                 "recorded_at", "must be after the line before, and not in the future."
             )
-        self._recorded = head.recorded
-        if head.kind == kinds.TURN and body:
-            self._turns[head.id] = head.recorded
-        if head.kind == kinds.ASSERT and head.seq <= self.header.reconciled_through:
-            self._frontier = max(self._frontier, cards.place_of(head))
+        self._recorded = header.recorded
+        if header.kind == kinds.TURN and body:
+            self._turns[header.id] = header.recorded
+        if header.kind == kinds.ASSERT and header.seq <= self.header.reconciled_through:
+            self._frontier = max(self._frontier, documents.sort_key_of(header))
 
     def check_whole(self) -> None:
         header = self.header
@@ -91,10 +98,10 @@ class Restorer:
         # Without the lease, a worker would judge claims whose recorded outcomes are yet to come.
         lease = Lease.wait_for(self.store)
         try:
-            while chunk := list(islice(remaining, ROWS_A_WRITE)):
+            while chunk := list(islice(remaining, ROWS_PER_WRITE)):
                 lease.renew()
                 self._write([to_item(read_as(Line, row.values)) for row in chunk], lease)
-                yield Done(chunk[-1].place, len(chunk), len(chunk), 0)
+                yield Done(chunk[-1].location, len(chunk), len(chunk), 0)
         except Refused:
             raise JournalUnavailable("Something else wrote to the journal meanwhile.") from None
         finally:
@@ -125,27 +132,27 @@ class Restorer:
         if not count:
             return 0
         own = self._seen.execute("SELECT id FROM seen WHERE seq = ?", (count,)).fetchall()
-        same = own == [(head.id,) for head in snapshot.log(count - 1, 1)]
+        same = own == [(header.id,) for header in snapshot.log(count - 1, 1)]
         under_way = meta.restoring(self.store) == self._digest.digest()
         advice = "Restore it under another id, with --agent."
         if not same or (count < self.header.position and not under_way):
             raise InvalidEntry("agent_id", f"the journal {name} is not empty. {advice}")
-        if snapshot.state.floor > self.header.erased_through:
+        if snapshot.state.erased_through > self.header.erased_through:
             raise InvalidEntry("agent_id", f"the journal {name} was erased since. {advice}")
         return count
 
     def _write(self, items: Sequence[Item], lease: Lease) -> None:
-        snapshot, first, last = Snapshot(self.store), items[0].head, items[-1].head
-        own = {item.head.id for item in items}
+        snapshot, first, last = Snapshot(self.store), items[0].header, items[-1].header
+        own = {item.header.id for item in items}
         snapshot.load(
-            i for head, *_ in items for i in (head.target, head.other) if i and i not in own
+            i for header, *_ in items for i in (header.target, header.other) if i and i not in own
         )
         draft = Draft(snapshot)
         draft.restoring, draft.erased_through = True, self.header.erased_through
         draft.steps += [lease.step, meta.expect_position(first.seq - 1)]
-        for head, body, timing in items:
-            roots = draft.heads(head.target)[0].under if head.target else ()
-            draft.add(Item(msgspec.structs.replace(head, roots=roots), body, timing))
+        for header, body, timing in items:
+            roots = draft.headers(header.target)[0].under if header.target else ()
+            draft.add(Item(msgspec.structs.replace(header, roots=roots), body, timing))
         # Until the end, the cursor says that there is nothing to reconcile.
         digest = self._digest.digest()
         draft.steps.append(meta.continue_restoring(digest, draft.erased_through, last.seq))
@@ -154,7 +161,7 @@ class Restorer:
         with suppress(AlreadyWritten):  # Its reply was lost, and it was sent again.
             draft.commit()
 
-    def _last_steps(self) -> Iterator[Step]:
+    def _last_steps(self) -> Iterator[WriteStep]:
         """What the log does not carry."""
         assert self.footer is not None
         cursor = self.header.reconciled_through

@@ -18,8 +18,8 @@ from belief_journal.writing.claims import ClaimFields, refuse_unknown
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_THE_HEADER = 20
-_OF_A_CLAIM = frozenset({"agent_id", "statement", "subject", *ClaimFields.__annotations__})
-_OF_A_MESSAGE = frozenset(
+_CLAIM_COLUMNS = frozenset({"agent_id", "statement", "subject", *ClaimFields.__annotations__})
+_MESSAGE_COLUMNS = frozenset(
     {"agent_id", "conversation_id", "role", "content", "name", "id", "timezone", *TIME_FIELDS}
 )
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
@@ -31,7 +31,9 @@ def _bare(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
-_SPELLINGS = {_bare(name): name for name in _OF_A_CLAIM | _OF_A_MESSAGE} | {"type": "claim_type"}
+_SPELLINGS = {_bare(name): name for name in _CLAIM_COLUMNS | _MESSAGE_COLUMNS} | {
+    "type": "claim_type"
+}
 
 
 def table_rows(file: TextIO, ignored: Collection[str]) -> Iterator[Row]:
@@ -43,17 +45,17 @@ def table_rows(file: TextIO, ignored: Collection[str]) -> Iterator[Row]:
     header = next(reader)
     columns = _columns(header, ignored)
     while True:
-        place = f"line {above + reader.line_num + 1}"
+        location = f"line {above + reader.line_num + 1}"
         try:
             cells = next(reader, None)
             if cells is None:
                 return
             if cells != header and any(cell.strip() for cell in cells):
-                yield Row(place, _values(columns, cells, delimiter))
+                yield Row(location, _values(columns, cells, delimiter))
         except csv.Error as error:
-            yield Row(place, {}, InvalidEntry("row", f"has a quote out of place ({error})."))
+            yield Row(location, {}, InvalidEntry("row", f"has a quote out of place ({error})."))
         except InvalidEntry as error:
-            yield Row(place, {}, error)
+            yield Row(location, {}, error)
 
 
 def _find_header(file: TextIO) -> tuple[int, str]:
@@ -82,7 +84,9 @@ def _columns(header: list[str], ignored: Collection[str]) -> list[str | None]:
     ]
     named = [name for name in names if name]
     try:
-        refuse_unknown(dict.fromkeys(named), _OF_A_CLAIM if "statement" in named else _OF_A_MESSAGE)
+        refuse_unknown(
+            dict.fromkeys(named), _CLAIM_COLUMNS if "statement" in named else _MESSAGE_COLUMNS
+        )
     except InvalidEntry as error:
         advice = f"To leave the column out, give --ignore {error.field!r}."
         raise InvalidEntry(error.field, f"{error.problem} {advice}") from None

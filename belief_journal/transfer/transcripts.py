@@ -24,7 +24,7 @@ class _Conversation(NamedTuple):
     name: str | None
     timezone: Any
     row: str | None
-    """The place of a row that is a whole conversation."""
+    """The location of a row that is a whole conversation."""
 
 
 class TranscriptLoader:
@@ -55,8 +55,8 @@ class TranscriptLoader:
                 before = Snapshot(journal._store).state.position
                 turns = journal.capture_messages([m for _, m in part], timezone=about.timezone)
                 new = [entry.seq > before for turn in turns for entry in turn.entries]
-                places = {place for place, _ in part}
-                yield Done(part[-1][0], len(places), sum(new), len(new) - sum(new))
+                locations = {location for location, _ in part}
+                yield Done(part[-1][0], len(locations), sum(new), len(new) - sum(new))
 
     def _note_id(self, name: str) -> None:
         if not self.job.scratch.execute("INSERT OR IGNORE INTO ids VALUES (?)", (name,)).rowcount:
@@ -69,7 +69,7 @@ class TranscriptLoader:
             self.job.journal(get("agent_id")).agent_id,
             fields.optional("conversation_id", _as_text(get("conversation_id")), 200),
             get("timezone") or self.job.timezone,
-            row.place if "messages" in row.values else None,
+            row.location if "messages" in row.values else None,
         )
 
 
@@ -91,12 +91,12 @@ def _messages(values: dict[str, Any]) -> Iterator[dict[str, Any]]:
 def _identified(conversation: str | None, rows: Iterable[Row]) -> Iterator[tuple[str, Any]]:
     """Gives each message an id that is the same in a later, longer copy of the transcript."""
     so_far = hashlib.blake2b(digest_size=10)
-    placed = ((row.place, message) for row in rows for message in _messages(row.values))
-    for index, (place, message) in enumerate(placed):
+    located = ((row.location, message) for row in rows for message in _messages(row.values))
+    for index, (location, message) in enumerate(located):
         said = [message.get(name) for name in ("role", "name", "content", "captured_at")]
         so_far.update(msgspec.json.encode(said))
         if conversation:
             message["id"] = f"{conversation}:{index if message['id'] is None else message['id']}"
         elif message["id"] is None:
             message["id"] = so_far.hexdigest()
-        yield place, message
+        yield location, message

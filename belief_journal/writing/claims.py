@@ -12,14 +12,14 @@ from typing import Any, TypedDict
 from belief_journal.core import kinds
 from belief_journal.core.entries import normalize_claim_type
 from belief_journal.core.spans import FOREVER
-from belief_journal.core.stored import CALLER, Body, Head
+from belief_journal.core.stored import CALLER, Body, Header
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import Instant, read_instant
 from belief_journal.store.journal import AT_THE_LATEST_NOW, GIVEN, NOW, Item
 
 
-class Source(TypedDict, total=False):
+class OriginFields(TypedDict, total=False):
     """Where a claim comes from, and when it holds."""
 
     stated: bool
@@ -35,7 +35,7 @@ class Source(TypedDict, total=False):
     by: str | None
 
 
-class ClaimFields(Source, total=False):
+class ClaimFields(OriginFields, total=False):
     """Everything that can be said of a claim besides its statement."""
 
     subjects: Sequence[str] | None
@@ -94,7 +94,7 @@ def claim_item(
     if end <= (start if timing == GIVEN else min(start, now)):
         hint = "" if timing == GIVEN else " That defaults to when the claim was said."
         raise InvalidEntry("valid_to", f"must be after valid_from.{hint}")
-    head = Head(
+    header = Header(
         0, 0, start, entry_id, kinds.ASSERT,
         origin=origin, given=timing == GIVEN, stated=stated, end=end,
     )  # fmt: skip
@@ -102,7 +102,7 @@ def claim_item(
     body = Body(
         statement, subjects, normalize_claim_type(claim_type), detail, tags, captured, **rest
     )
-    return Item(head, body, timing)
+    return Item(header, body, timing)
 
 
 _CHECKS: dict[str, Any] = {

@@ -18,7 +18,7 @@ from belief_journal.exceptions import (
     JournalUnavailable,
 )
 from belief_journal.inputs import fields
-from belief_journal.store.journal import AlreadyWritten, Item, Raced, Step, Store
+from belief_journal.store.journal import AlreadyWritten, Item, Raced, Store, WriteStep
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.claims import new_ids
 from belief_journal.writing.draft import Draft, amend
@@ -45,14 +45,14 @@ class Write:
     def ids(self) -> Iterator[str]:
         return new_ids(self._scope, self.key)
 
-    def append(self, items: list[Item], steps: Sequence[Step] = ()) -> list[Entry]:
+    def append(self, items: list[Item], steps: Sequence[WriteStep] = ()) -> list[Entry]:
         """Writes entries that rest on nothing, in one round trip. Their ids come from `ids()`."""
         self._seal(items)
         try:
-            heads = self.store.write(items, steps)
+            headers = self.store.write(items, steps)
         except AlreadyWritten:
             return self._landed(items)
-        return [to_entry(head, item.body) for head, item in zip(heads, items, strict=True)]
+        return [to_entry(header, item.body) for header, item in zip(headers, items, strict=True)]
 
     def transact(
         self, reads: Sequence[object], build: Callable[[Draft], object], *, when_full: bool = False
@@ -66,7 +66,7 @@ class Write:
         for attempt in range(_MOST_RACES):
             snapshot = Snapshot(self.store)
             snapshot.load(first + wanted)
-            if first and snapshot.heads(first[0]):
+            if first and snapshot.headers(first[0]):
                 return self.earlier(snapshot)
             draft = Draft(snapshot, self.ids())
             try:
@@ -75,20 +75,22 @@ class Write:
                     return []
                 self._seal(draft.items)
                 items = list(draft.items)
-                heads = draft.commit(when_full=when_full)
+                headers = draft.commit(when_full=when_full)
             except AlreadyWritten:
                 return self._landed(items)
             except Raced:
                 time.sleep(_jitter.uniform(0, min(0.0005 * 2**attempt, 0.05)))
                 continue
-            return [to_entry(head, item.body) for head, item in zip(heads, items, strict=False)]
+            return [
+                to_entry(header, item.body) for header, item in zip(headers, items, strict=False)
+            ]
         raise JournalUnavailable("Too many writers are changing the same entries. Try again.")
 
     def earlier(self, snapshot: Snapshot | None = None) -> list[Entry]:
         """What a call with this key wrote before. Empty if there was none."""
         snapshot = snapshot or Snapshot(self.store)
         first = next(self.ids())
-        if not snapshot.heads(first):
+        if not snapshot.headers(first):
             return []
         body = snapshot.body(first)
         if body is None:
@@ -99,15 +101,15 @@ class Write:
             raise IdempotencyConflict("idempotency_key", "was already used for a different write.")
         ids = list(islice(self.ids(), int.from_bytes(body.request[8:], "big")))
         snapshot.load(ids)
-        return snapshot.entries([snapshot.heads(i)[0] for i in ids])
+        return snapshot.entries([snapshot.headers(i)[0] for i in ids])
 
     def _landed(self, items: Sequence[Item]) -> list[Entry]:
         """The write is there already: it was sent twice, by the caller or after a lost reply."""
         snapshot = Snapshot(self.store)
         if self.key is not None:
             return self.earlier(snapshot)
-        snapshot.load(item.head.id for item in items)
-        return snapshot.entries([snapshot.heads(item.head.id)[0] for item in items])
+        snapshot.load(item.header.id for item in items)
+        return snapshot.entries([snapshot.headers(item.header.id)[0] for item in items])
 
     def _seal(self, items: list[Item]) -> None:
         if self.key is not None and items:

@@ -14,7 +14,7 @@ from benchmarks.evaluation.claims import claim
 from benchmarks.evaluation.run import Run, header, read_lines, row, share
 
 OWN_PAIRS = Path(__file__).parent.parent / "pairs"
-_PAIRS_A_CALL = 64
+_PAIRS_PER_CALL = 64
 _EFFECTS = {"same": "same", "conflict": "conflict", "update": "conflict"}
 
 
@@ -22,8 +22,8 @@ def effects(judge: Judge, rows: Sequence[dict[str, Any]]) -> list[str]:
     """For each row "same" if it would merge, "conflict" if it would close, else "compatible"."""
     pairs = [(claim(r["a"], 2 * n + 1), claim(r["b"], 2 * n + 2)) for n, r in enumerate(rows)]
     found = []
-    for start in range(0, len(pairs), _PAIRS_A_CALL):
-        part = pairs[start : start + _PAIRS_A_CALL]
+    for start in range(0, len(pairs), _PAIRS_PER_CALL):
+        part = pairs[start : start + _PAIRS_PER_CALL]
         answers = zip(judge.compare([(b, a) for a, b in part]), judge.compare(part), strict=True)
         for first, swapped in answers:
             agree = _EFFECTS.get(first) == _EFFECTS.get(swapped)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from belief_journal import Entry, Journal
 from belief_journal.testing import isolated
 
-_CLAIMS_A_WRITE = 100
+_CLAIMS_PER_WRITE = 100
 
 
 class Run(NamedTuple):
@@ -38,8 +38,8 @@ def reconciled(
         journal = Journal(name)
         entries = [
             entry
-            for start in range(0, len(claims), _CLAIMS_A_WRITE)
-            for entry in journal.append_many(claims[start : start + _CLAIMS_A_WRITE])
+            for start in range(0, len(claims), _CLAIMS_PER_WRITE)
+            for entry in journal.append_many(claims[start : start + _CLAIMS_PER_WRITE])
         ]
         if waiting := journal.reconcile().waiting:
             raise SystemExit(f"{waiting} claims got no answer from the judge or the embedder.")

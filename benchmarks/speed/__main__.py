@@ -18,7 +18,7 @@ from benchmarks.speed.workload import median
 from example_project.servers import ROOT, RedisServer
 from example_project.site import Site
 
-PARTS = ("peers", "growth", "shapes", "doors", "workers")
+PARTS = ("peers", "growth", "shapes", "interfaces", "workers")
 OPERATIONS = {
     "append": "append",
     "append_many": "append_many, a claim",
@@ -42,7 +42,7 @@ def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def against_peers(redis: RedisServer, python: str | None, floor: float) -> Iterable[list[Any]]:
+def against_peers(redis: RedisServer, python: str | None, baseline: float) -> Iterable[list[Any]]:
     from benchmarks.speed import ours
 
     def peer(name: str) -> dict[str, float]:
@@ -56,7 +56,7 @@ def against_peers(redis: RedisServer, python: str | None, floor: float) -> Itera
     own, peers = ours.measure(redis.client), [peer("popoto"), peer("mem0")]
     for name, label in OPERATIONS.items():
         unit = "bytes" if name == "memory" else "ms"
-        line = [label, f"{_figure(own[name])} {unit}", own[name] / floor if unit == "ms" else ""]
+        line = [label, f"{_figure(own[name])} {unit}", own[name] / baseline if unit == "ms" else ""]
         for theirs in (found.get(name.removeprefix("full ")) for found in peers):
             line += (
                 [f"{_figure(theirs)} {unit}", f"{theirs / own[name]:.1f}×"] if theirs else ["", ""]
@@ -81,17 +81,21 @@ def main() -> None:
         site.manage("migrate")
         django.setup()
         logging.disable(logging.WARNING)
-        from benchmarks.speed import doors, growth, workers
+        from benchmarks.speed import growth, interfaces, workers
 
-        floor = median(lambda _: redis.client.ping(), range(5000))
+        baseline = median(lambda _: redis.client.ping(), range(5000))
         version = redis.client.info()["redis_version"]
-        print(f"Redis {version}, {os.cpu_count()} cores. The floor, a bare PING: {floor:.3f} ms.")
+        print(f"Redis {version}, {os.cpu_count()} cores. Baseline, a bare PING: {baseline:.3f} ms.")
         if "peers" in parts:
-            columns = "operation | ours | floors | popoto | ratio | mem0 | ratio"
-            table("Against the peers", columns, against_peers(redis, options.peers, floor))
-        if "doors" in parts:
-            lines = ((*line, line[-1] / floor) for line in doors.measure(site))
-            table("Every door", "door | operation | small, ms | large, ms | floors, large", lines)
+            columns = "operation | ours | baselines | popoto | ratio | mem0 | ratio"
+            table("Against the peers", columns, against_peers(redis, options.peers, baseline))
+        if "interfaces" in parts:
+            lines = ((*line, line[-1] / baseline) for line in interfaces.measure(site))
+            table(
+                "Every interface",
+                "interface | operation | small, ms | large, ms | baselines, large",
+                lines,
+            )
         if "workers" in parts:
             table("Through real workers", "case | result", workers.measure(site))
         redis.client.config_set("slowlog-log-slower-than", 10_000)
@@ -102,8 +106,8 @@ def main() -> None:
             ("shapes", "Awkward shapes", growth.by_shape()),
         ):
             if part in parts:
-                rated = ((*line, line[2] / line[1], line[2] / floor) for line in lines)
-                table(title, "operation | small, ms | large, ms | ratio | floors, large", rated)
+                rated = ((*line, line[2] / line[1], line[2] / baseline) for line in lines)
+                table(title, "operation | small, ms | large, ms | ratio | baselines, large", rated)
         if {"growth", "shapes"} & set(parts):
             slow = [entry["duration"] / 1000 for entry in redis.client.slowlog_get(100_000)]
             calls = redis.client.info("commandstats")["cmdstat_evalsha"]["calls"]

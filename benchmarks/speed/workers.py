@@ -13,7 +13,7 @@ from django.test import override_settings
 
 from belief_journal import Journal, dispatch
 from belief_journal.store.snapshot import Snapshot
-from benchmarks.speed.doors import claims
+from benchmarks.speed.interfaces import claims
 from benchmarks.speed.ours import fill
 from benchmarks.speed.workload import milliseconds, rows
 from example_project.site import Site, await_worker

@@ -110,8 +110,8 @@ def test_the_pages_hold_each_match_once_even_when_a_search_runs_out(
 ):
     if cramped:
         monkeypatch.setattr(history, "_LOG_STRIDES", (10, 30))
-        monkeypatch.setattr(history, "_CARDS_A_PAGE", 35)
-        monkeypatch.setattr(history, "_BODIES_A_PAGE", 30)
+        monkeypatch.setattr(history, "_DOCUMENTS_PER_PAGE", 35)
+        monkeypatch.setattr(history, "_BODIES_PER_PAGE", 30)
     speakers = ["Ines", "Sam"] * 60
     entries = journal.append_many(
         {"statement": f"Fact {number}", "subjects": ["Dana"], "speaker": speaker}

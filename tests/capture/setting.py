@@ -9,7 +9,7 @@ PASSWORD = "hunter" + "2!x"
 
 
 def context(*window, speaker="user", at=TUESDAY, timezone="America/Los_Angeles", other="agent"):
-    turns = [WindowTurn(f"w-{place}", other, text) for place, text in enumerate(window)]
+    turns = [WindowTurn(f"w-{index}", other, text) for index, text in enumerate(window)]
     return TurnContext(speaker=speaker, captured_at=at, timezone=timezone, window=turns)
 
 

@@ -209,7 +209,7 @@ def test_a_time_that_is_not_finite_means_now_with_a_warning(clock, caplog, insta
     ("sizes", "kept"), [([10] * 8, 8), ([10] * 9, 8), ([2000, 2000], 2), ([1, 2000, 2000], 2)]
 )
 def test_the_window_drops_its_oldest_turns_and_says_so(configure, sizes, kept):
-    turns = [WindowTurn(str(place), "user", "x" * size) for place, size in enumerate(sizes)]
+    turns = [WindowTurn(str(index), "user", "x" * size) for index, size in enumerate(sizes)]
     assert TurnContext(window=turns).bounded_window() == (tuple(turns[-kept:]), kept < len(turns))
 
 
@@ -218,7 +218,7 @@ def test_a_long_last_turn_keeps_its_last_sentences(configure):
     assert truncated and turn.text.endswith(DANA) and len(turn.text) <= 4000
 
 
-def test_the_async_twins_capture(journal):
+def test_the_async_versions_capture(journal):
     asyncio.run(journal.acapture("Ada likes tea"))
     asyncio.run(journal.acapture_messages([{"role": "user", "content": "Ben rows"}]))
     assert (len(believed(journal)), asyncio.run(journal.aquestions())) == (2, [])

@@ -23,9 +23,9 @@ def reach(step):
 
 def write(*args, **kwargs):
     reach("before-journal")
-    heads = _write(*args, **kwargs)
+    headers = _write(*args, **kwargs)
     reach("after-journal")
-    return heads
+    return headers
 
 
 @contextmanager

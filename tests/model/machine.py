@@ -260,7 +260,7 @@ class JournalMachine(RuleBasedStateMachine):
 
     def check_erased(self):
         store = self.journal._store
-        stored = repr([store.command("HGETALL", key) for key in (Key.content, Key.cards)])
+        stored = repr([store.command("HGETALL", key) for key in (Key.content, Key.documents)])
         for entry_id, marker in self.erased.items():
             assert self.journal.get(entry_id).erased
             assert not marker or marker not in stored

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from belief_journal.core import classes, fold
-from belief_journal.search import cards
+from belief_journal.search import documents
 from tests.model.machine import JournalMachine
 
 LONG = int(os.environ.get("MODEL_RUNS", 0))
@@ -23,8 +23,8 @@ QUICK = settings(
 
 @pytest.fixture(autouse=True)
 def truthful_judge(configure, monkeypatch):
-    # Small classes are remembered too, so that the model checks the memos.
-    monkeypatch.setattr("belief_journal.reading.memo._LARGE", 2)
+    # Small classes are remembered too, so that the model checks the class cache.
+    monkeypatch.setattr("belief_journal.reading.class_cache._LARGE", 2)
     configure(JUDGE=JournalMachine.judge)
 
 
@@ -37,8 +37,12 @@ def test_the_journal_agrees_with_the_naive_model():
 FAULTS = {
     "a retracted winner still closes": (fold.Fold, "is_void", lambda self, entry_id: False),
     "a closure is ignored": (fold, "divide", lambda nodes, _: classes.divide(nodes, [])),
-    "known_at is ignored": (fold.Fold, "is_known", lambda self, head: True),
-    "a card hides the past": (cards, "is_spent", lambda card, *_: card[cards.STATE] != cards.LIVE),
+    "known_at is ignored": (fold.Fold, "is_known", lambda self, header: True),
+    "a document hides the past": (
+        documents,
+        "is_spent",
+        lambda document, *_: document[documents.STATE] != documents.LIVE,
+    ),
 }
 
 

@@ -49,7 +49,7 @@ def story(journal, judge):
 
 def test_any_journal_comes_back_the_same_on_both_clocks(configure, export, monkeypatch):
     configure(JUDGE=JournalMachine.judge)
-    monkeypatch.setattr(restoring, "ROWS_A_WRITE", 7)
+    monkeypatch.setattr(restoring, "ROWS_PER_WRITE", 7)
 
     class Restored(JournalMachine):
         def check(self):
@@ -105,7 +105,7 @@ def test_what_was_erased_or_still_waits_is_carried_over(journal, export):
 
 
 def test_a_restore_that_stops_says_where_and_goes_on_from_there(story, judge, export, monkeypatch):
-    monkeypatch.setattr(restoring, "ROWS_A_WRITE", 3)
+    monkeypatch.setattr(restoring, "ROWS_PER_WRITE", 3)
     path, copy, commit = export(story), Journal("copy"), Draft.commit
 
     def fail_after_one(draft):

@@ -146,7 +146,7 @@ def test_one_file_fills_many_journals(load):
 
 
 def test_an_outage_says_where_it_stopped_and_a_second_run_finishes(load, journal, monkeypatch):
-    monkeypatch.setattr(claims, "ROWS_A_WRITE", 2)
+    monkeypatch.setattr(claims, "ROWS_PER_WRITE", 2)
     content, write = "statement\nA\nB\nC\n", Store.write
 
     def fail_after_one(store, items):

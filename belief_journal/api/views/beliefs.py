@@ -14,7 +14,7 @@ from belief_journal.beliefs import Belief, Record, Written
 from belief_journal.erasure.receipts import ErasureReceipt
 
 
-class NewValue(shapes.Source, kw_only=True):
+class NewValue(shapes.WriteWithOrigin, kw_only=True):
     value: Annotated[Any, Meta(description="Any JSON.")]
     subject: shapes.Label | None = None
     predicate: shapes.Names | None = None

@@ -114,14 +114,14 @@ class Questions(JournalView):
         asked = self.journal.questions()
         entries = self.journal.get_many([question.entry_id for question in asked])
 
-        def place(question: Question) -> int:
+        def position(question: Question) -> int:
             return entries[question.entry_id].seq
 
         found = [
-            q for q in asked if q.entry_id in entries and (before is None or place(q) < before)
+            q for q in asked if q.entry_id in entries and (before is None or position(q) < before)
         ]
-        found.sort(key=place, reverse=True)
-        return paging.page(self.request, found, limit, place, "before")
+        found.sort(key=position, reverse=True)
+        return paging.page(self.request, found, limit, position, "before")
 
 
 class Answers(JournalView):

@@ -13,7 +13,7 @@ from belief_journal.core.entries import Entry, Verdict
 from belief_journal.providers.llm import convention_book
 from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable, ask, object_schema
 
-_TOKENS_A_PAIR = 24
+_TOKENS_PER_PAIR = 24
 _TOKENS_TO_THINK = 2048  # A model's reasoning counts towards `max_tokens`.
 
 
@@ -56,7 +56,7 @@ class AnthropicJudge:
                 {"pair": number, "a": ids[a], "b": ids[b]} for number, (a, b) in enumerate(pairs, 1)
             ],
         }
-        max_tokens = _TOKENS_TO_THINK + _TOKENS_A_PAIR * len(pairs)
+        max_tokens = _TOKENS_TO_THINK + _TOKENS_PER_PAIR * len(pairs)
         reply = ask(convention_book.TEXT, data, _SCHEMA, max_tokens=max_tokens)
         answers: list[_Answer] = []
         with suppress(msgspec.ValidationError):  # Its message would quote the reply.

@@ -22,7 +22,7 @@ from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable
 from belief_journal.providers.llm.grounding import SKIP_REASONS, Proposal, grounded, possible_days
 
 _TOKENS_TO_THINK = 2048
-_TOKENS_A_SENTENCE = 400
+_TOKENS_PER_SENTENCE = 400
 _MOST_TOKENS = 32_000
 
 INSTRUCTIONS = """\
@@ -115,7 +115,7 @@ class AnthropicResolver:
             "turn": turn.text,
             "sentences": [_describe(n, c, turn) for n, c in enumerate(candidates, 1)],
         }
-        max_tokens = _TOKENS_TO_THINK + _TOKENS_A_SENTENCE * len(candidates) + len(turn.text)
+        max_tokens = _TOKENS_TO_THINK + _TOKENS_PER_SENTENCE * len(candidates) + len(turn.text)
         reply = ask(INSTRUCTIONS, data, _SCHEMA, max_tokens=min(max_tokens, _MOST_TOKENS))
         results: list[Any] = []
         with suppress(KeyError, TypeError):

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.fold import Dispute, Fold, Status
+from belief_journal.core.fold import Fold, FoldedDisjunct, Status
 from belief_journal.core.spans import FOREVER, end_of
-from belief_journal.core.stored import Head, is_entry_id, to_entry
+from belief_journal.core.stored import Header, is_entry_id, to_entry
 from belief_journal.core.view import View
 from belief_journal.reading.request import preference
 from belief_journal.store.batch import together
@@ -45,59 +45,65 @@ class Browser:
         asked = [i for i in entry_ids if is_entry_id(i)]
         near = self._named_by(asked)
         self.snapshot.load(self._named_by(near))
-        filed = [head.id for i in asked for head in self.snapshot.heads(i)]
+        filed = [header.id for i in asked for header in self.snapshot.headers(i)]
         self.snapshot.load_bodies([*near, *filed])
 
     def _named_by(self, entry_ids: Sequence[str]) -> list[str]:
         self.snapshot.load(entry_ids)
-        ends = (end for i in entry_ids for head in self.snapshot.heads(i) for end in head.under)
+        ends = (
+            end for i in entry_ids for header in self.snapshot.headers(i) for end in header.under
+        )
         return list(dict.fromkeys(ends))
 
-    def head(self, entry_id: str | None) -> Head | None:
-        heads = self.snapshot.heads(entry_id) if entry_id and is_entry_id(entry_id) else ()
-        return heads[0] if heads else None
+    def header(self, entry_id: str | None) -> Header | None:
+        headers = self.snapshot.headers(entry_id) if entry_id and is_entry_id(entry_id) else ()
+        return headers[0] if headers else None
 
-    def entry(self, head: Head) -> Entry:
-        return to_entry(head, self.snapshot.body(head.id))
+    def entry(self, header: Header) -> Entry:
+        return to_entry(header, self.snapshot.body(header.id))
 
-    def status(self, claim: Head) -> Status | None:
+    def status(self, claim: Header) -> Status | None:
         """None if the claim was not known yet."""
         node = self.fold.node(claim.id)
         return self.fold.status(node, self.view.at, self.view.prefer) if node else None
 
-    def annotations(self, claim: Head) -> list[Head]:
+    def annotations(self, claim: Header) -> list[Header]:
         """What happened to a claim, oldest first, without the bookkeeping."""
-        filed = self.snapshot.heads(claim.id)[1:]
-        return [head for head in filed if head.kind not in BOOKKEEPING and self.fold.is_known(head)]
+        filed = self.snapshot.headers(claim.id)[1:]
+        return [
+            header
+            for header in filed
+            if header.kind not in BOOKKEEPING and self.fold.is_known(header)
+        ]
 
-    def ended_by(self, annotation: Head) -> Head | None:
+    def ended_by(self, annotation: Header) -> Header | None:
         """The retraction or settlement that has made an annotation void, if one has."""
         root = self.fold.node(annotation.under[0] if annotation.under else annotation.id)
         if root is None or not (annotation in root.undone if annotation.under else root.retracted):
             return None
         return next(
-            head
-            for head in reversed(self.snapshot.heads(root.head.id))
-            if head.target == annotation.id and head.kind in (kinds.RETRACT, kinds.SETTLE)
-            if self.fold.is_known(head) and head not in root.undone
+            header
+            for header in reversed(self.snapshot.headers(root.header.id))
+            if header.target == annotation.id and header.kind in (kinds.RETRACT, kinds.SETTLE)
+            if self.fold.is_known(header) and header not in root.undone
         )
 
-    def closure_by(self, settlement: Head) -> Head | None:
+    def closure_by(self, settlement: Header) -> Header | None:
         """A `supersede` that a settlement wrote, which names the claim that was chosen."""
         nodes = (node for side in settlement.under for node in self.fold.family(side))
-        filed = (head for node in nodes for head in self.snapshot.heads(node.head.id))
-        own = (head for head in filed if head.seq - head.lag == settlement.seq)
-        return next((head for head in own if head.kind == kinds.SUPERSEDE), None)
+        filed = (header for node in nodes for header in self.snapshot.headers(node.header.id))
+        own = (header for header in filed if header.seq - header.lag == settlement.seq)
+        return next((header for header in own if header.kind == kinds.SUPERSEDE), None)
 
-    def disputes(self, claim: Head) -> list[Dispute]:
+    def disjuncts(self, claim: Header) -> list[FoldedDisjunct]:
         """Those of its class that still wait for review."""
-        found = self.fold.disputes(self.fold.class_of(claim.id))
-        return [dispute for dispute in found if end_of(dispute.overlap) > self.view.at]
+        found = self.fold.disjuncts(self.fold.class_of(claim.id))
+        return [disjunct for disjunct in found if end_of(disjunct.overlap) > self.view.at]
 
-    def version(self, claim: Head) -> int:
+    def version(self, claim: Header) -> int:
         """Rises when anything happens to a claim or to a restatement of it."""
-        heads = (h for node in self.fold.family(claim.id) for h in self.annotations(node.head))
-        return max((head.seq for head in heads), default=0)
+        headers = (h for node in self.fold.family(claim.id) for h in self.annotations(node.header))
+        return max((header.seq for header in headers), default=0)
 
 
 def browse_together(reads: Sequence[tuple[str, Callable[[Browser], T]]]) -> list[T]:

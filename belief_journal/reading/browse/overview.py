@@ -9,9 +9,9 @@ from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.turns import TAG_PREFIX, ResolutionStatus
 from belief_journal.core.view import EVIDENCE_GAP
 from belief_journal.reading.browse.browser import Browser
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store import retries, review_queue, usage
-from belief_journal.store.search import Pull, propose
+from belief_journal.store.search import SearchResult, propose
 from belief_journal.store.snapshot import Snapshot, State
 
 _MOST_QUESTIONS = 2000
@@ -30,20 +30,20 @@ class Overview(NamedTuple):
     @property
     def lag(self) -> int:
         """The entries that the reconciler has yet to see."""
-        return self.state.position - max(self.state.cursor, self.state.floor)
+        return self.state.position - max(self.state.cursor, self.state.erased_through)
 
 
 def overview(browser: Browser) -> Overview:
     """Two round trips."""
     snapshot = browser.snapshot
-    pull = _latest(snapshot, [cards.tag_term(EVIDENCE_GAP)], _MOST_QUESTIONS)
+    result = _latest(snapshot, [documents.tag_term(EVIDENCE_GAP)], _MOST_QUESTIONS)
     disjunct_ids = review_queue.ids(snapshot.store)
-    return Overview(snapshot.state, pull.total, disjunct_ids, _unclosed(pull))
+    return Overview(snapshot.state, result.total, disjunct_ids, _unclosed(result))
 
 
 def unresolved_ids(browser: Browser) -> list[str]:
     """The latest claims whose worst reference is past asking about. A few have a question too."""
-    term = cards.tag_term(TAG_PREFIX + ResolutionStatus.indeterminate)
+    term = documents.tag_term(TAG_PREFIX + ResolutionStatus.indeterminate)
     return _unclosed(_latest(browser.snapshot, [term], _MOST_UNRESOLVED))[::-1]
 
 
@@ -53,23 +53,31 @@ def provider_use(browser: Browser) -> tuple[int, int]:
     return retries.count(store), usage.tokens_today(store)[0]
 
 
-def _unclosed(pull: Pull) -> list[str]:
-    closed = (cards.RETRACTED, cards.SUPERSEDED)
-    return [cards.id_of(card) for card in sorted(pull.cards) if card[cards.STATE] not in closed]
+def _unclosed(result: SearchResult) -> list[str]:
+    closed = (documents.RETRACTED, documents.SUPERSEDED)
+    return [
+        documents.id_of(document)
+        for document in sorted(result.documents)
+        if document[documents.STATE] not in closed
+    ]
 
 
 def common_names(snapshot: Snapshot, most: int) -> tuple[list[str], list[str]]:
     """The subjects and the keys that the latest claims name most often, normalised."""
-    pull = _latest(snapshot, [cards.EVERYTHING, cards.key_term(None)], _CLAIMS_SAMPLED)
+    result = _latest(snapshot, [documents.EVERYTHING, documents.key_term(None)], _CLAIMS_SAMPLED)
     terms = Counter(
-        term for card in pull.cards for term in card[cards.TERMS + 1 : -1].decode().split("\n\t")
+        term
+        for document in result.documents
+        for term in document[documents.TERMS + 1 : -1].decode().split("\n\t")
     )
     subjects, keys = (
         [term[1:] for term, _ in terms.most_common() if term[0] == mark and term[1:]][:most]
-        for mark in (cards.subject_term(""), cards.key_term(None))
+        for mark in (documents.subject_term(""), documents.key_term(None))
     )
     return subjects, keys
 
 
-def _latest(snapshot: Snapshot, terms: list[str], few: int) -> Pull:
-    return propose(snapshot, {"a": terms}, few=few, pivot=cards.sortable(FOREVER), earliest=DAWN)
+def _latest(snapshot: Snapshot, terms: list[str], few: int) -> SearchResult:
+    return propose(
+        snapshot, {"a": terms}, few=few, pivot=documents.sortable(FOREVER), earliest=DAWN
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from belief_journal.core.classes import FoldedClass, by_rank
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import Spans, intersect, subtract, union
-from belief_journal.core.stored import Head
+from belief_journal.core.stored import Header
 from belief_journal.reading.browse.browser import Browser
 
 
@@ -16,7 +16,7 @@ class Lane(NamedTuple):
     """One class over valid time."""
 
     class_id: str
-    claim: Head
+    claim: Header
     """The entry that speaks for it."""
     start: int
     status: Status
@@ -31,9 +31,9 @@ class Lane(NamedTuple):
     opposed: list[str]
 
 
-def lanes(browser: Browser, claims: Sequence[Head]) -> list[Lane]:
+def lanes(browser: Browser, claims: Sequence[Header]) -> list[Lane]:
     """A lane for each class. Those that replace or oppose each other stand together."""
-    classes = browser.fold.classes_of(head.id for head in claims)
+    classes = browser.fold.classes_of(header.id for header in claims)
     found = [lane for folded in classes if (lane := _lane(browser, folded))]
     browser.snapshot.load_bodies(lane.claim.id for lane in found)
     return list(_grouped(sorted(found, key=lambda lane: (lane.start, lane.claim.seq))))
@@ -47,20 +47,20 @@ def _lane(browser: Browser, folded: FoldedClass) -> Lane | None:
     best = by_rank(fold.holding(folded, view.at, view.prefer) or nodes)[0]
     status = fold.status(best, view.at, view.prefer)
     held = [] if status is Status.outranked else fold.spans(folded)
-    disputes = [dispute for dispute in fold.disputes(folded) if dispute.overlap]
-    closures = (c for node in folded.members for c in folded.closures.get(node.head.id, ()))
+    disjuncts = [disjunct for disjunct in fold.disjuncts(folded) if disjunct.overlap]
+    closures = (c for node in folded.members for c in folded.closures.get(node.header.id, ()))
     return Lane(
         class_id=folded.id,
-        claim=best.head,
-        start=nodes[0].head.start,
+        claim=best.header,
+        start=nodes[0].header.start,
         status=status,
         held=held,
-        disputed=intersect(held, union(span for d in disputes for span in d.overlap)),
+        disputed=intersect(held, union(span for d in disjuncts for span in d.overlap)),
         outvoted=subtract(folded.claimed, held),
-        retracted=[] if folded.members else union((n.head.start, n.head.end) for n in nodes),
-        said=sorted(head.start for node in nodes for head in (node.head, *node.confirms)),
+        retracted=[] if folded.members else union((n.header.start, n.header.end) for n in nodes),
+        said=sorted(header.start for node in nodes for header in (node.header, *node.confirms)),
         replaced=sorted({(c.at, fold.class_of(c.winner).id) for c in closures}),
-        opposed=[side.id for d in disputes for side in d.sides if side is not folded],
+        opposed=[side.id for d in disjuncts for side in d.sides if side is not folded],
     )
 
 

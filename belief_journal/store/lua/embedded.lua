@@ -1,7 +1,8 @@
 -- Tells a process that holds a copy of the vectors what has been saved since.
 -- ARGV[2]: the number of the vectors' key. ARGV[3]: how many saves are remembered.
 -- ARGV[4], ARGV[5]: the number and token of the last save that the copy has.
--- Returns {last save, its token, number of vectors, {place, vector, ...}}. The list is left out if
+-- Returns {last save, its token, number of vectors, {sort key, vector, ...}}.
+-- The list is left out if
 -- the copy cannot be brought up to date: it is too old, or of a history that this is not.
 local vectors, remembered, known = KEYS[tonumber(ARGV[2])], tonumber(ARGV[3]), tonumber(ARGV[4])
 local saves = tonumber(call('HGET', vectors, 'saves')) or 0
@@ -19,11 +20,11 @@ end
 
 local found = {}
 for number = known + 1, saves do
-  local places = save(number)
-  for i = 9, #places, 13 do
-    local place = string.sub(places, i, i + 12)
-    local vector = call('HGET', vectors, place)
-    if vector then found[#found + 1], found[#found + 2] = place, vector end
+  local sort_keys = save(number)
+  for i = 9, #sort_keys, 13 do
+    local sort_key = string.sub(sort_keys, i, i + 12)
+    local vector = call('HGET', vectors, sort_key)
+    if vector then found[#found + 1], found[#found + 2] = sort_key, vector end
   end
 end
 reply[4] = found

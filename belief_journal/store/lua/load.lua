@@ -1,7 +1,7 @@
 -- Reads entries with the annotations filed under them, and the neighbours that a fold will want.
 -- ARGV[2]: ids to read in full. ARGV[3]: ids of which only the body is wanted.
 -- ARGV[4]: how many rows may be spent on neighbours.
--- Returns {state, {id, rows, ...}, {ids of bodies}, {bodies}}. A row is id, seq, mark, head.
+-- Returns {state, {id, rows, ...}, {ids of bodies}, {bodies}}. A row is id, seq, mark, header.
 local queue, hops, wanted, nodes = {}, {}, {}, {}
 for j = 1, #ARGV[2], 20 do
   local id = string.sub(ARGV[2], j, j + 19)
@@ -21,7 +21,7 @@ while queue[i] and (i <= asked or spare > 0) do
     -- 'm' marks a merge, and 'e' any other edge. Edges are followed one step.
     local mark = string.byte(rows[j], 26)
     if mark == 109 or (mark == 101 and hops[id] == 0) then
-      -- In an edge's head the ids of the two ends follow its kind.
+      -- In an edge's header the ids of the two ends follow its kind.
       local from = 73 + string.byte(rows[j], 72) - 160 + 1
       local peer = string.sub(rows[j], from, from + 19)
       if peer == id then peer = string.sub(rows[j], from + 21, from + 40) end

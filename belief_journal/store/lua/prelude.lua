@@ -1,7 +1,7 @@
 -- Stands before every script.
 -- KEYS: the first few of a journal's keys, in the order of keys.py.
 -- ARGV[1]: the time in microseconds if a test has set the clock, otherwise empty.
-local meta, log, links, content, cards, postings, due, agents = unpack(KEYS)
+local meta, log, links, content, documents, postings, due, agents = unpack(KEYS)
 local call = redis.call
 local FORMAT = 1
 

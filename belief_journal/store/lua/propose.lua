@@ -1,14 +1,15 @@
--- Finds the cards under some terms: short lists whole, and of long ones the part next to a pivot.
--- ARGV[2]: pivot, a place; empty for now. ARGV[3]: ceiling, past which nothing counts; may be empty.
+-- Finds the documents under some terms: short lists whole, and of long ones the part by a pivot.
+-- ARGV[2]: pivot, a sort key; empty for now.
+-- ARGV[3]: ceiling, past which nothing counts; may be empty.
 -- ARGV[4]: how many postings may be spent on whole lists. ARGV[5]: how many to take of a long one.
 -- ARGV[6]: the earlier of the read's two instants; empty for now. ARGV[7]: flags:
 --   u  also take from above the pivot     o  also take what the long lists have in common
 --   t  also take short cold lists, so that a read can say what it left out
--- ARGV[8]: the highest seq wanted. ARGV[9]: further places whose cards are wanted.
+-- ARGV[8]: the highest seq wanted. ARGV[9]: further sort keys whose documents are wanted.
 -- The rest: terms, each after one character that names its group. A claim must match every
 -- group, so one that is short enough serves alone. Group 'g' does so only as a last resort.
--- Returns {state, number of claims, {count a term}, {cutoff a term}, {cards}}. Below its cutoff a
--- term has postings that were not read; '' means none, and '?' that the term was not used.
+-- Returns {state, number of claims, {count a term}, {cutoff a term}, {documents}}. Below its cutoff
+-- a term has postings that were not read; '' means none, and '?' that the term was not used.
 local pivot = ARGV[2] == '' and sortable(now + 1) or ARGV[2]
 local ceiling = ARGV[3] == '' and '\255' or ARGV[3]
 local budget, few, flags, newest = tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[7], tonumber(ARGV[8])
@@ -43,11 +44,11 @@ for i = 10, #ARGV do
   if only and string.sub(ARGV[i], 1, 1) ~= only then cutoffs[i - 9] = '?' end
 end
 
-local places, seen = {}, {}
+local sort_keys, seen = {}, {}
 local function take(posting)
-  local place = string.sub(posting, -13)
-  if not seen[place] and (not newest or struct.unpack('>I5', place, 9) <= newest) then
-    seen[place], places[#places + 1] = true, place
+  local sort_key = string.sub(posting, -13)
+  if not seen[sort_key] and (not newest or struct.unpack('>I5', sort_key, 9) <= newest) then
+    seen[sort_key], sort_keys[#sort_keys + 1] = true, sort_key
   end
 end
 local function take_all(found)
@@ -80,16 +81,16 @@ if #long > 1 and string.find(flags, 'o') then
   local met, room = {}, 100
   for i = 1, math.min(#long, 3) do
     for _, posting in ipairs(below(long[i], 500)) do
-      local place = string.sub(posting, -13)
-      if met[place] and room > 0 then take(place); room = room - 1 end
-      met[place] = true
+      local sort_key = string.sub(posting, -13)
+      if met[sort_key] and room > 0 then take(sort_key); room = room - 1 end
+      met[sort_key] = true
     end
   end
 end
 for j = 1, #ARGV[9], 13 do take(string.sub(ARGV[9], j, j + 12)) end
 
 local found = {}
-for i = 1, #places, 4000 do
-  found[#found + 1] = call('HMGET', cards, unpack(places, i, math.min(i + 3999, #places)))
+for i = 1, #sort_keys, 4000 do
+  found[#found + 1] = call('HMGET', documents, unpack(sort_keys, i, math.min(i + 3999, #sort_keys)))
 end
 return {describe(), count('*\0h') + (state[8] and count('*\0c') or 0), counts, cutoffs, found}

@@ -1,6 +1,6 @@
 -- Appends entries, with the index changes that go with them. All checks come before any change.
 -- ARGV[2]: agent id. ARGV[3]: '1' to check the eviction policy. ARGV[4]: the number of entries.
--- Then six for each entry: id, head, start, body, terms, and the claims it is filed under.
+-- Then six for each entry: id, header, start, body, terms, and the claims it is filed under.
 -- Then steps, each as: its number of arguments, its name, its arguments.
 -- Returns {'ok', first seq, first recorded time, whether to wake a worker}, or {why not}.
 local count = tonumber(ARGV[4])
@@ -56,8 +56,8 @@ local function post(command, terms, suffix)
   if n > 0 then call(command, postings, unpack(batch, 1, n)) end
 end
 
-local function shelf(card)
-  return (string.sub(card, 14, 14) == 'h' and '\0h' or '\0c') .. string.sub(card, 1, 13)
+local function posting_suffix(document)
+  return (string.sub(document, 14, 14) == 'h' and '\0h' or '\0c') .. string.sub(document, 1, 13)
 end
 
 local first = math.max(clock, last + 1)
@@ -80,60 +80,61 @@ for i = 5, first_step - 1, 6 do
     start = string.sub(start, 2, 9)
   end
   local number = struct.pack('>I5', seq)
-  local head = string.sub(blank, 1, 1) .. struct.pack('>BI4BI8B', 206, seq, 207, recorded, 211) ..
+  local header = string.sub(blank, 1, 1) .. struct.pack('>BI4BI8B', 206, seq, 207, recorded, 211) ..
     start .. string.sub(blank, 5)
-  call('RPUSH', log, head)
-  call('ZADD', links, '0', id .. number .. '-' .. head)
+  call('RPUSH', log, header)
+  call('ZADD', links, '0', id .. number .. '-' .. header)
   for j = 2, #under, 20 do
     annotated = seq
-    call('ZADD', links, '0', string.sub(under, j, j + 19) .. number .. string.sub(under, 1, 1) .. head)
+    call('ZADD', links, '0',
+      string.sub(under, j, j + 19) .. number .. string.sub(under, 1, 1) .. header)
   end
   if ARGV[i + 3] ~= '' then call('HSET', content, id, ARGV[i + 3]) end
   if terms ~= '' then
     -- Terms come as the claim's end and, unless it is an erased one, its word count and terms.
-    local place = string.char((string.byte(start) + 1) % 256) .. string.sub(start, 2) .. number
+    local sort_key = string.char((string.byte(start) + 1) % 256) .. string.sub(start, 2) .. number
     if #terms > 8 then
-      call('HSET', cards, place,
-        place .. 'h\0\0\0\0\0\0\0\0' .. string.sub(terms, 1, 8) .. id .. string.sub(terms, 9))
-      post('ZADD', string.sub(terms, 10), '\0h' .. place)
+      call('HSET', documents, sort_key,
+        sort_key .. 'h\0\0\0\0\0\0\0\0' .. string.sub(terms, 1, 8) .. id .. string.sub(terms, 9))
+      post('ZADD', string.sub(terms, 10), '\0h' .. sort_key)
     end
     -- The schedule: the instants at which what is believed changes although nothing is written.
     if struct.unpack('>i8', start) > recorded then
-      call('ZADD', links, '0', '~' .. string.sub(place, 1, 8) .. id)
+      call('ZADD', links, '0', '~' .. string.sub(sort_key, 1, 8) .. id)
     end
     if string.byte(terms) < 64 then call('ZADD', links, '0', '~' .. string.sub(terms, 1, 8) .. id) end
   end
 end
 now = math.max(now, recorded)
 
-local function card_of(id)
-  -- A head holds its seq and start at fixed offsets.
+local function document_of(id)
+  -- A header holds its seq and start at fixed offsets.
   local link = filed(id, '')
-  local place = string.char((string.byte(link, 43) + 1) % 256) .. string.sub(link, 44, 50) ..
+  local sort_key = string.char((string.byte(link, 43) + 1) % 256) .. string.sub(link, 44, 50) ..
     string.sub(link, 21, 25)
-  return call('HGET', cards, place), place
+  return call('HGET', documents, sort_key), sort_key
 end
 
 for _, i in ipairs(steps) do
   local name, a = ARGV[i + 1], ARGV[i + 2]
-  if name == 'card' then
-    local card, place = card_of(a)
-    if card then
+  if name == 'document' then
+    local document, sort_key = document_of(a)
+    if document then
       local ends = ARGV[i + 4] == '' and sortable(now) or ARGV[i + 4]
-      local changed = place .. ARGV[i + 3] .. sortable(now) .. ends .. string.sub(card, 31)
-      call('HSET', cards, place, changed)
-      if shelf(card) ~= shelf(changed) then
-        post('ZREM', string.sub(card, 52), shelf(card))
-        post('ZADD', string.sub(card, 52), shelf(changed))
+      local changed = sort_key .. ARGV[i + 3] .. sortable(now) .. ends .. string.sub(document, 31)
+      call('HSET', documents, sort_key, changed)
+      if posting_suffix(document) ~= posting_suffix(changed) then
+        post('ZREM', string.sub(document, 52), posting_suffix(document))
+        post('ZADD', string.sub(document, 52), posting_suffix(changed))
       end
       call('HSET', meta, 'cooled', now)
     end
   elseif name == 'unlist' then
-    local card, place = card_of(a)
-    if card then
-      post('ZREM', string.sub(card, 52), shelf(card))
-      call('HDEL', cards, place)
-      call('HDEL', KEYS[tonumber(ARGV[i + 3])], place)
+    local document, sort_key = document_of(a)
+    if document then
+      post('ZREM', string.sub(document, 52), posting_suffix(document))
+      call('HDEL', documents, sort_key)
+      call('HDEL', KEYS[tonumber(ARGV[i + 3])], sort_key)
     end
   elseif name == 'caught up' then
     -- Nothing else has arrived, so the reconciler need not come back for its own entries.

@@ -1,8 +1,8 @@
-"""Cards: what a search knows of a claim before the fold sees it. They only propose.
+"""Search documents: what a search knows of a claim before the fold sees it. They only propose.
 
-A card is bytes, because a read screens hundreds of them:
+A document is bytes, because a read screens hundreds of them:
 
-    place (start, seq) | state | since | end | id | word count | terms
+    sort key (start, seq) | state | since | end | id | word count | terms
 
 It promises one thing: as known at any time from `since`, the claim is not needed from `end` on.
 """
@@ -14,13 +14,13 @@ from hashlib import blake2b
 from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass
 from belief_journal.core.spans import DAWN, FOREVER, end_of, intersect, subtract
-from belief_journal.core.stored import KEYED, Body, Head, unpack
+from belief_journal.core.stored import KEYED, Body, Header, unpack
 from belief_journal.language.text import normalize, wording
 from belief_journal.search.terms import words
 
-Card = bytes
+Document = bytes
 
-PLACE = slice(0, 13)
+SORT_KEY = slice(0, 13)
 START = slice(0, 8)
 SEQ = slice(8, 13)
 STATE = 13
@@ -44,13 +44,13 @@ def instant_of(packed: bytes) -> int:
     return int.from_bytes(packed[:8], "big") + DAWN
 
 
-def place_of(head: Head) -> bytes:
+def sort_key_of(header: Header) -> bytes:
     """Orders claims by when they began, then by arrival."""
-    return sortable(head.start) + head.seq.to_bytes(5, "big")
+    return sortable(header.start) + header.seq.to_bytes(5, "big")
 
 
-def id_of(card: Card) -> str:
-    return card[ID].decode()
+def id_of(document: Document) -> str:
+    return document[ID].decode()
 
 
 def subject_term(subject: str) -> str:
@@ -83,16 +83,16 @@ def wording_term(statement: str) -> str:
 
 
 def needle(term: str) -> bytes:
-    """A term as it stands in a card."""
+    """A term as it stands in a document."""
     return f"\t{term}\n".encode()
 
 
-def has(card: Card, wanted: bytes) -> bool:
-    return card.find(wanted, TERMS) >= 0
+def has(document: Document, wanted: bytes) -> bool:
+    return document.find(wanted, TERMS) >= 0
 
 
-def terms_of(head: Head, body: Body) -> bytes:
-    """The tail of a new claim's card: its word count and every term that finds it."""
+def terms_of(header: Header, body: Body) -> bytes:
+    """The tail of a new claim's document: its word count and every term that finds it."""
     terms = words(body.statement)
     for subject in body.subjects:
         terms += [word for word in words(subject) if word not in terms]
@@ -105,27 +105,27 @@ def terms_of(head: Head, body: Body) -> bytes:
     terms += map(tag_term, body.tags)
     if body.topic:
         terms.append(topic_term(body.topic))
-    if head.origin == KEYED:
+    if header.origin == KEYED:
         terms += (key_term(None), key_term(unpack(body.detail)["key"]))
     return bytes((count,)) + needle("\n\t".join(terms))
 
 
-def is_spent(card: Card, as_of: bytes, known_at: bytes) -> bool:
-    """Whether the card alone shows that its claim is not needed. Takes `sortable` instants."""
-    return card[END] <= as_of and card[SINCE] <= known_at
+def is_spent(document: Document, as_of: bytes, known_at: bytes) -> bool:
+    """Whether the document alone shows that its claim is not needed. Takes `sortable` instants."""
+    return document[END] <= as_of and document[SINCE] <= known_at
 
 
 def listings(folded: FoldedClass) -> dict[str, tuple[int, int]]:
-    """For each entry of a class, when its card ends and the state that it has from then."""
-    nodes = {node.head.id: node for node in folded.members}
-    found = {node.head.id: (DAWN, RETRACTED) for node in folded.nodes if node.retracted}
+    """For each entry of a class, when its document ends and the state that it has from then."""
+    nodes = {node.header.id: node for node in folded.members}
+    found = {node.header.id: (DAWN, RETRACTED) for node in folded.nodes if node.retracted}
     for entry_id, node in nodes.items():
         end = end_of(folded.held(node))
-        found[entry_id] = (end, SUPERSEDED if end < node.head.end else EXPIRED)
+        found[entry_id] = (end, SUPERSEDED if end < node.header.end else EXPIRED)
     for edge in folded.edges:
         if edge.kind == kinds.MERGE and edge.covers in nodes and edge.target in nodes:
             earlier, later = nodes[edge.covers], nodes[edge.target]
-            rest = intersect(folded.held(earlier), [(later.head.start, FOREVER)])
+            rest = intersect(folded.held(earlier), [(later.header.start, FOREVER)])
             if rest and not subtract(rest, folded.held(later)):
-                found[edge.covers] = (later.head.start, ECHO)
+                found[edge.covers] = (later.header.start, ECHO)
     return found

@@ -1,6 +1,6 @@
 """Remembers how large classes folded, so that a sheet's cost does not follow their size.
 
-A memo is used only after the log has shown that nothing it rests on was annotated since.
+A cached class is used only after the log has shown that nothing it rests on was annotated since.
 """
 
 from __future__ import annotations
@@ -21,10 +21,10 @@ from belief_journal.store.snapshot import Snapshot, State
 _LARGE = 12
 _LONGEST_TAIL = 500
 _MOST_READERS = 256
-_MOST_A_READER = 48
+_MOST_PER_READER = 48
 
 
-class Memo(NamedTuple):
+class CachedClass(NamedTuple):
     class_id: str
     claim: Claim
     evidence: Evidence
@@ -34,11 +34,11 @@ class Memo(NamedTuple):
     """No entry that it rests on begins or ends between these instants."""
 
 
-_kept: OrderedDict[object, tuple[State, list[Memo]]] = OrderedDict()
+_kept: OrderedDict[object, tuple[State, list[CachedClass]]] = OrderedDict()
 _lock = threading.Lock()
 
 
-class Memos:
+class ClassCache:
     """Those of one read: one journal at one position, for one reader and request."""
 
     def __init__(self, snapshot: Snapshot, view: View) -> None:
@@ -53,17 +53,19 @@ class Memos:
             view.claim_types,
         )
         self._usable = view.fold.known_at == FOREVER
-        self._fresh: list[Memo] = []
+        self._fresh: list[CachedClass] = []
         if self._usable and (earlier := _kept.get(self._key)) and earlier[1]:
-            then, memos = earlier
+            then, classes = earlier
             if (annotated := self._annotated_since(then)) is not None:
-                self._fresh = [memo for memo in memos if annotated.isdisjoint(memo.rests_on)]
+                self._fresh = [
+                    cached for cached in classes if annotated.isdisjoint(cached.rests_on)
+                ]
             self._save()
 
-    def find(self, entry_id: str) -> Memo | None:
-        for memo in self._fresh:
-            if entry_id in memo.members and memo.window[0] <= self.view.at < memo.window[1]:
-                return memo
+    def find(self, entry_id: str) -> CachedClass | None:
+        for cached in self._fresh:
+            if entry_id in cached.members and cached.window[0] <= self.view.at < cached.window[1]:
+                return cached
         return None
 
     def keep_if_large(self, folded: FoldedClass, claim: Claim) -> None:
@@ -74,35 +76,38 @@ class Memos:
         view = replace(self.view, fold=Fold(self.snapshot))
         view.claim(view.fold.class_of(claim.entry_id))
         rests_on = view.fold.consulted()
-        edges = {t for i in rests_on for h in self.snapshot.heads(i) for t in (h.start, h.end)}
+        edges = {t for i in rests_on for h in self.snapshot.headers(i) for t in (h.start, h.end)}
         window = (
             max((edge for edge in edges if edge <= view.at), default=DAWN),
             min((edge for edge in edges if edge > view.at), default=FOREVER),
         )
         members = frozenset(
-            node.head.id for node in self.view.fold.holding(folded, view.at, view.prefer)
+            node.header.id for node in self.view.fold.holding(folded, view.at, view.prefer)
         )
         evidence = view.evidence(claim.entry_id)
-        self._fresh.append(Memo(folded.id, claim, evidence, members, rests_on, window))
+        self._fresh.append(CachedClass(folded.id, claim, evidence, members, rests_on, window))
         self._save()
 
     def _annotated_since(self, then: State) -> set[str] | None:
         """None if that cannot be told cheaply, or if it is no longer the same journal."""
         now = self.snapshot.state
         behind = now.position - then.position
-        if (then.epoch, then.floor) != (now.epoch, now.floor) or not 0 <= behind <= _LONGEST_TAIL:
+        if (then.epoch, then.erased_through) != (
+            now.epoch,
+            now.erased_through,
+        ) or not 0 <= behind <= _LONGEST_TAIL:
             return None
         if not behind:
             return set() if then.last == now.last else None
-        # The first head shows that the journal was not restored and written anew meanwhile.
-        heads = self.snapshot.log(then.position - 1, behind + 1)
-        if len(heads) != behind + 1 or heads[0].recorded != then.last:
+        # The first header shows that the journal was not restored and written anew meanwhile.
+        headers = self.snapshot.log(then.position - 1, behind + 1)
+        if len(headers) != behind + 1 or headers[0].recorded != then.last:
             return None
-        return {entry_id for head in heads[1:] for entry_id in head.under}
+        return {entry_id for header in headers[1:] for entry_id in header.under}
 
     def _save(self) -> None:
         with _lock:
-            _kept[self._key] = self.snapshot.state, self._fresh[-_MOST_A_READER:]
+            _kept[self._key] = self.snapshot.state, self._fresh[-_MOST_PER_READER:]
             _kept.move_to_end(self._key)
             if len(_kept) > _MOST_READERS:
                 _kept.popitem(last=False)

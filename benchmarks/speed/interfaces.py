@@ -63,7 +63,7 @@ def measure(site: Site) -> Iterator[tuple[str, str, float, float]]:
         web.wait_until(lambda: is_listening(port))
         results = []
         for size in SIZES:
-            journal, made = Journal(f"doors-{size}"), claims(size, seed=size)
+            journal, made = Journal(f"interfaces-{size}"), claims(size, seed=size)
             for start in range(0, size, 100):
                 journal.append_many(made[start : start + 100])
             found = {("Python", "reconcile, a claim"): milliseconds(journal.reconcile) / size}

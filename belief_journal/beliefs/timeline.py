@@ -12,7 +12,7 @@ from belief_journal.core.spans import around, intersect, subtract
 from belief_journal.core.stored import BRANCH, KEYED, Body
 from belief_journal.core.view import View
 from belief_journal.exceptions import InvalidEntry, MemoryContradictionError
-from belief_journal.search import cards
+from belief_journal.search import documents
 from belief_journal.store.journal import Item, Raced
 from belief_journal.writing.draft import Draft
 
@@ -23,12 +23,15 @@ def neighbours(draft: Draft, view: View, key: str, start: int) -> list[Node]:
     """The key's records that hold at an instant or later, oldest first."""
     snapshot = draft.snapshot
     found = records.candidates(snapshot, key, start, draft.now)
-    if any(int.from_bytes(card[cards.SEQ], "big") > snapshot.state.position for card in found):
+    if any(
+        int.from_bytes(document[documents.SEQ], "big") > snapshot.state.position
+        for document in found
+    ):
         raise Raced
     return [node for node in records.nodes_of(snapshot, view, found) if not node.retracted]
 
 
-def place(
+def insert(
     draft: Draft,
     view: View,
     item: Item,
@@ -39,7 +42,7 @@ def place(
 ) -> None:
     """Closes what the record replaces, ends it where a later one begins, and marks branches."""
     fold = draft.fold
-    held = {node.head.id: fold.class_of(node.head.id).held(node) for node in others}
+    held = {node.header.id: fold.class_of(node.header.id).held(node) for node in others}
     new = draft.add(item)
     incoming = records.record(view, Node([new], 0))
     left = [(new.start, new.end)]
@@ -49,8 +52,8 @@ def place(
 
     branches = []
     for node in others:
-        spans = held[node.head.id]
-        named = node.head.id in resolves
+        spans = held[node.header.id]
+        named = node.header.id in resolves
         if not intersect(spans, left) and not named:
             continue
         resolution = Resolution.SUPERSEDE if named else Resolution.BRANCH
@@ -65,14 +68,16 @@ def place(
         if resolution is Resolution.BRANCH:
             branches.append(node)
         elif named or around(spans, new.start):
-            draft.close(node.head, item, note, rule=_NEW_VERSION, origin=KEYED)
+            draft.close(node.header, item, note, rule=_NEW_VERSION, origin=KEYED)
         else:
             ends = intersect(spans, left)[0][0]
             left = subtract(left, [(ends, new.end)])
             draft.annotate(
                 kinds.SUPERSEDE, new, note,
-                other=node.head.id, start=ends, rule=_NEW_VERSION, origin=KEYED,
+                other=node.header.id, start=ends, rule=_NEW_VERSION, origin=KEYED,
             )  # fmt: skip
     for node in branches:
-        if intersect(held[node.head.id], left):
-            draft.annotate(kinds.DISJOIN, new, note, other=node.head.id, rule=BRANCH, origin=KEYED)
+        if intersect(held[node.header.id], left):
+            draft.annotate(
+                kinds.DISJOIN, new, note, other=node.header.id, rule=BRANCH, origin=KEYED
+            )
