@@ -2,12 +2,36 @@ import re
 
 import pytest
 
-from belief_journal import NeverRecordError
+from belief_journal import NeverRecordError, TurnContext, WindowTurn, keys
 from belief_journal.firewall.rules import RULES
 from belief_journal.firewall.scanner import Firewall
 
 RANDOM = "q7Zx" + "K2mP9vLr4TnB8wYc3HdF6jGs1AeU5oXi0RkN"
 CARD = "4111 " + "1111 1111 1111"
+PASSWORD_FORMS = [
+    "**Password:** {}",
+    "- **Password**: `{}`",
+    "__Password__: {}",
+    "| password | {} |",
+    "| **Password** | {} |",
+    "| user | password |\n| --- | --- |\n| ada | {} |",
+    "<password>{}</password>",
+    "<db:Password type='plain'>\n  {}\n</db:Password>",
+    "<b>Password:</b> {}",
+    "<td>Password</td><td>{}</td>",
+    '<input name="password" value="{}">',
+    "What is your password? It's {}",
+    "Please tell me the password for the portal. Sure, it is {}.",
+    "Mein Passwort ist {}",
+    "Mi contraseña del banco es {}.",
+    "mon mot de passe : {}",
+    "A minha senha é {}",
+    "Wachtwoord: {}",
+    "Пароль: {}",
+    "我的密码是{}。",
+    "パスワードは{}です",
+    "비밀번호는 {}입니다",
+]
 SECRETS = {
     "private_key": [
         "-----BEGIN RSA " + "PRIVATE KEY-----",
@@ -21,6 +45,7 @@ SECRETS = {
         "xoxb" + "-1234567890-" + RANDOM[:12],
         "sk_" + "live_" + RANDOM[:24],
         "AIza" + RANDOM[:35],
+        "use bj" + "_0123456789ab_" + "a-b_" * 10 + "xyz",
     ],
     "access_token": [
         "eyJ" + "hbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0." + RANDOM[:20],
@@ -42,6 +67,10 @@ SECRETS = {
         "my password is " + "only4me",
         "my password is " + "butterfly",
         "user: ada pass: " + "hunter2",
+        *(form.format(value) for form in PASSWORD_FORMS for value in ("hunter2", "tulip")),
+        "мой пароль " + "hunter2",
+        "şifrem " + "483920",
+        "मेरा पासवर्ड " + "hunter2 है",
     ],
     "labelled_secret": ["api_key: " + "9f8e7d6c5b4a3210", "the client secret is " + RANDOM[:12]],
     "recovery_phrase": ["my seed phrase is " + "apple " * 12],
@@ -51,8 +80,16 @@ SECRETS = {
         f"I paid for the order with {CARD.replace(' ', '-')}.",
         CARD.replace(" ", ""),
         "3782 " + "822463 10005",
+        *(CARD.replace(" ", gap) for gap in ("  ", "--", " - ", "–", " — ", "\t", "\u00a0")),
+        CARD.replace(" ", "-", 1),
     ],
-    "pin": ["my PIN is " + "4821", "cvv " + "123"],
+    "pin": [
+        "my PIN is " + "4821",
+        "cvv " + "123",
+        "**PIN:** 4821",
+        "<cvv>123</cvv>",
+        "PIN: 4 8 2 1",
+    ],
     "social_security_number": ["078-" + "05-1120", "SSN: " + "078051120"],
     "iban": ["GB82 " + "WEST 1234 5698 7654 32"],
     "random_token": ["here: " + RANDOM],
@@ -87,6 +124,24 @@ INNOCENT = [
     "scikit-learn and task-management-for-large-teams",
     "at 1756742400000000 microseconds",
     "The PIN code is 560001",
+    "Revoke the key bj_0123456789ab",
+    "**Password:** ********",
+    "**Password reset** is under Settings",
+    "| user | password | email |\n| --- | --- | --- |",
+    "| password | The one that the user chose |",
+    "| password | string |",
+    "Log in with ssh <user> and <password> as usual",
+    "What is your password manager? It's Bitwarden",
+    "What is your password? It's not something I share",
+    "Did you forget your password? It's Monday",
+    "Mein Passwort ist zu kurz",
+    "Mein Passwort ist abgelaufen.",
+    "Ich habe mein Passwort vergessen",
+    "Mi contraseña es muy larga",
+    "J'ai oublié mon mot de passe hier",
+    "Я забыл пароль от почты",
+    "我忘记了密码，密码是很重要的",
+    "The years 2019 - 2020 - 2021 - 2022",
 ]
 
 
@@ -140,3 +195,54 @@ def test_every_write_path_refuses_and_never_quotes(journal, write):
     assert raised.value.rule in str(raised.value)
     assert "4111" not in str(raised.value)
     assert journal.entries() == [claim]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda journal: journal.append("tulip", topic="password"),
+        lambda journal: journal.append("Ada uses hunter2", topic="wifi_password"),
+        lambda journal: journal.append("4821", subjects=["PIN"]),
+        lambda journal: journal.append("Ada", metadata={"password": {"new": "tulip"}}),
+        lambda journal: journal.append("Ada", metadata={"passwords": {"db": ["hunter2"]}}),
+        lambda journal: journal.append("Ada", metadata={"passwordConfirmation": "tulip"}),
+        lambda journal: journal.append("Ada", metadata={"name": "pin", "value": 4821}),
+        lambda journal: journal.beliefs.upsert("password", {"new": "tulip"}),
+        lambda journal: journal.beliefs.upsert("wifi", "tulip", predicate=["password"]),
+        lambda journal: journal.beliefs.upsert("AKIA" + "IOSFODNN7EXAMPLE", "in use"),
+        lambda journal: journal.append(f"Ada has {keys.issue('bot', 'a')[1]}"),
+    ],
+)
+def test_a_secret_is_known_by_what_it_is_filed_under(journal, write):
+    with pytest.raises(NeverRecordError):
+        write(journal)
+    assert journal.entries() == []
+
+
+def test_what_is_only_about_a_secret_may_be_filed_under_it(journal):
+    journal.append("Ada forgot her password", topic="password")
+    journal.append("Bitwarden", topic="password manager")
+    policy = {"length": 1024, "policy": "strict", "changed": "2026-01-05T10:00:00Z"}
+    journal.append("Ada", metadata={"password": policy})
+    assert len(journal.entries()) == 3
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("What is your password?", "It's tulip."),
+        ("What's your password for the portal? I need it to log in.", "Sure. It is tulip."),
+        ("Please enter your password.", "tulip"),
+        ("What is your PIN?", "It's 4821."),
+        ("Can I have the CVV on the back of the card?", "Yes, 4821."),
+        ("¿Cuál es tu contraseña?", "Es tulip."),
+    ],
+)
+def test_the_reply_to_a_question_for_a_secret_is_left_out(journal, question, reply):
+    asked = WindowTurn(turn_id="t-1", speaker="assistant", text=question)
+    context = TurnContext(speaker="Ada", window=[asked])
+    more = " I live in Lima." if reply.endswith(".") else ""
+    captured = journal.capture(reply + more, context=context)
+    assert "never_record" in [skipped.reason for skipped in captured.skipped]
+    stored = repr([(entry.statement, entry.verbatim, entry.detail) for entry in journal.entries()])
+    assert ("tulip" in stored, " 4821" in stored, "Lima" in stored) == (False, False, bool(more))

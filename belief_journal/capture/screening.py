@@ -8,7 +8,7 @@ from belief_journal.core.turns import Turn
 from belief_journal.inputs import fields
 from belief_journal.language.sentences import sentence_spans
 
-_LEAD_IN = 120
+_LEAD_IN = 160
 
 
 def screened(turn: Turn) -> tuple[Turn, dict[int, str]]:
@@ -39,7 +39,8 @@ def _without_secrets(text: str, previous_turn: str) -> tuple[str, dict[int, str]
             broken[start] = rule
             pieces += [text[position:start], " " * len(sentence)]
             position = end
-        before = sentence[-_LEAD_IN:]
+        else:
+            before = f"{before} {sentence}"[-_LEAD_IN:]
     clean = "".join([*pieces, text[position:]])
     # A secret that spans several sentences cannot be told from the rest.
     if rule := broken_rule(clean):

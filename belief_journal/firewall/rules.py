@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from belief_journal.firewall.restating import FOREIGN_LABELS
 from belief_journal.language.english import word_set
 
 
@@ -35,7 +36,7 @@ _VENDOR_KEY = r"""(?<![A-Za-z0-9])(?:
   | gh[pousr]_[A-Za-z0-9]{20} | github_pat_\w{20} | glpat-[\w-]{16} | xox[abeprs]-[\w-]{15}
   | xapp-\d-[\w-]{16} | (?:hf|npm|gsk|r8|shpat|shpss|dop_v1|lin_api)_[A-Za-z0-9]{30}
   | pypi-AgE[\w-]{20} | SG\.[\w-]{16,32}\.[\w-]{16} | ya29\.[\w-]{20} | GOCSPX-[\w-]{20}
-  | hvs\.[\w-]{24} | xai-[A-Za-z0-9]{40} | \d{8,10}:AA[\w-]{33}
+  | hvs\.[\w-]{24} | xai-[A-Za-z0-9]{40} | \d{8,10}:AA[\w-]{33} | bj_[0-9a-f]{12}_[\w-]{20}
   | hooks\.slack\.com/services/T\w{6,12}/B\w{6,12}/\w{16}
 )"""
 _ACCESS_TOKEN = r"""(?<![\w-])(?:
@@ -64,10 +65,11 @@ _LABELLED_KEY = rf"""
 """
 _PIN = rf"""\b(?:pin(?:\ number|\ code(?!\D{{1,6}}\d{{6}}))?|cv[vc]2?
     | (?:security|verification|one-time|2fa|recovery|backup)\ code|otp)
-    (?:{_IS}["']?\d{{3,8}}|(?<=[vc2])\ \d{{3,4}})\b"""
+    (?:(?:{_IS}|[.,?!]\s{{1,3}}it(?:'s|\ is)\ )["']?(?:\d{{3,8}}|\d(?:[ -]\d){{2,7}})
+      | (?<=[vc2])\ \d{{3,4}})\b"""
 _CARD = r"""(?<![\w+])(?<!\w[-.])(?=(?P<digits>
-    \d{13,19} | \d{4}(?P<gap>[ .-])(?:\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|\d{6}(?P=gap)\d{4,5})
-)(?!\w|[-.]\w))"""
+    \d{13,19} | \d{4}GAP(?:\d{4}GAP\d{4}GAP\d{4}|\d{6}GAP\d{4,5})
+)(?!\w|[-.]\w))""".replace("GAP", r"[\s.-]{1,4}+")
 _CARD_ISSUER = re.compile(
     r"4\d{15}(\d{3})?|(5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|6(011|[245]\d\d)\d{12,15}"
 )
@@ -92,10 +94,12 @@ _DESCRIBING = word_set(
     """bad blank broken case complex correct different difficult easy empty enough false fine
     forgotten gone good hard hidden important incorrect insecure invalid kept known lost mandatory
     mine necessary new none null ok okay old optional private reset right safe secure sent set short
-    shown simple stolen strong temporary terrible true unique unknown unset valid weak written
-    wrong"""
+    shown simple stolen str string strong temporary terrible true unique unknown unset valid weak
+    written wrong"""
 )
-_PLACEHOLDER = re.compile(r"[*•x.…_-]*|[<\[{(].*|\$\{.*|\$[A-Z_]+|os\.environ.*|/[\w/.-]+")
+_PLACEHOLDER = re.compile(
+    r"[*•x.…_-]*|[<\[{(].*|\$\{.*|\$[A-Z_]+|os\.environ.*|/[\w/.-]+|\d{4}-\d\d-\d\dT[\d:.+Z-]+"
+)
 
 
 def _looks_made_up(value: str) -> bool:
@@ -105,7 +109,7 @@ def _looks_made_up(value: str) -> bool:
 
 def _is_password(match: re.Match[str]) -> bool:
     written = match["value"] or match["before"]
-    value = written.rstrip(".,;:!?)").strip("\"'`“”‘")
+    value = written.rstrip(".,;:!?)").removesuffix("**").strip("\"'`“”‘")
     if _PLACEHOLDER.fullmatch(value):
         return False
     if match["loose"] or match["before"]:
@@ -190,7 +194,7 @@ RULES = {
         _exact(r"://[^\s/:@]{0,64}+:(?P<value>[^\s/@]{1,128}+)@"),
         lambda match: not _PLACEHOLDER.fullmatch(match["value"]),
     ),
-    "password": Rule(("pass", "pw"), _any_case(_PASSWORD), _is_password),
+    "password": Rule(("pass", "pw", *FOREIGN_LABELS), _any_case(_PASSWORD), _is_password),
     "labelled_secret": Rule(("key", "token", "secret"), _any_case(_LABELLED_KEY), _is_key),
     "recovery_phrase": Rule(
         ("phrase", "mnemonic"),
@@ -200,7 +204,7 @@ RULES = {
         ),
     ),
     "card_number": Rule(_DIGIT_RUN, _exact(_CARD), _is_card),
-    "pin": Rule(("NNN",), _any_case(_PIN)),
+    "pin": Rule(("NNN", "N N N"), _any_case(_PIN)),
     "social_security_number": Rule(_DIGIT_RUN, _any_case(_SSN), _is_not_labelled_otherwise),
     "iban": Rule(
         _DIGIT_RUN,

@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 import regex
 
+from belief_journal.firewall.restating import restatements
 from belief_journal.firewall.rules import RULES
 
 # Marks go first: they can hide a word from a rule, and normalising a long run of them is quadratic.
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{M}]+")
 _LOOKALIKES = regex.compile(r"[[\p{Latin}\p{Common}]--\p{ASCII}]+", regex.V1)
+_DASHES = regex.compile(r"[\p{Pd}\u2212]")
 _RUNS = re.sub(rb"[^ ]", b"X", re.sub(rb"[^\w+/.-]", b" ", bytes(range(256))))
 _DIGITS = re.sub(rb"\d", b"N", re.sub(rb"\D", b" ", bytes(range(256))))
 
@@ -41,11 +44,12 @@ class Firewall:
         plain = text if text.isascii() else _plain(text)
         # Most text shows no rule's hint, and is cleared without running a pattern.
         lowered = plain.encode("ascii", "replace").lower()
-        outline = (lowered + lowered.translate(_RUNS) + lowered.translate(_DIGITS)).decode()
+        outline = plain.lower() + (lowered.translate(_RUNS) + lowered.translate(_DIGITS)).decode()
         suspects = [name for hint, name in self._by_hint if hint in outline]
-        for name in dict.fromkeys(suspects) if suspects else ():
-            if RULES[name].broken_by(plain):
-                return name
+        for reading in chain([plain], restatements(plain)) if suspects else ():
+            for name in dict.fromkeys(suspects):
+                if RULES[name].broken_by(reading):
+                    return name
         for name, broken_by in self._added.items():
             if broken_by(text) or (plain != text and broken_by(plain)):
                 return name
@@ -53,7 +57,7 @@ class Firewall:
 
 
 def _plain(text: str) -> str:
-    visible = _INVISIBLE.sub("", text).replace("’", "'")
+    visible = _DASHES.sub("-", _INVISIBLE.sub("", text)).replace("’", "'")
     return _LOOKALIKES.sub(lambda run: unicodedata.normalize("NFKC", run[0]), visible)
 
 

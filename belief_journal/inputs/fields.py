@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -12,6 +12,7 @@ import regex
 
 from belief_journal import conf
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
+from belief_journal.firewall.restating import nested_label, under_label
 from belief_journal.firewall.scanner import Firewall
 from belief_journal.language.text import normalize
 
@@ -37,6 +38,12 @@ def firewall() -> Firewall:
 def screen(field: str, value: str) -> None:
     if rule := firewall().broken_rule(value):
         raise NeverRecordError(field, rule)
+
+
+def screen_under(field: str, labels: Iterable[str | None], value: str) -> None:
+    """Refuses a value that is a secret because of what it is filed under, such as its topic."""
+    for label in filter(None, labels):
+        screen(field, under_label(nested_label("", label).rstrip(": "), value))
 
 
 def plain(field: str, value: object, limit: int = MAX_NAME) -> str:
@@ -115,13 +122,13 @@ def one_of(field: str, value: object, allowed: tuple[str, ...]) -> str:
     return normalize(value)
 
 
-def json_value(field: str, value: object) -> bytes:
-    """Any JSON, encoded. What would not come back equal is refused."""
+def json_value(field: str, value: object, name: str = "") -> bytes:
+    """Any JSON, encoded. What would not come back equal is refused. `name` is what it is for."""
     too_large = LimitExceeded(field, f"is over the limit of {MAX_JSON_BYTES:,} bytes as JSON.")
     texts: list[str] = []
     size = 0
-    queue: list[tuple[str, Any, int]] = [("", value, 0)]
-    for label, item, depth in queue:
+    queue: list[tuple[str, str, Any, int]] = [("", nested_label("", name), value, 0)]
+    for label, nested, item, depth in queue:
         size += len(label) + (len(item) if isinstance(item, str | dict | list | tuple) else 1)
         if size > MAX_JSON_BYTES:
             raise too_large
@@ -131,15 +138,21 @@ def json_value(field: str, value: object) -> bytes:
             if not all(isinstance(key, str) for key in item):
                 raise InvalidEntry(field, "has a key that is not text.")
             texts += item
-            queue += [(key, child, depth + 1) for key, child in item.items()]
+            # In {"name": "password", "value": ...}, the label is itself a value.
+            named = item.get("name", item.get("key"))
+            names: dict[Any, Any] = {"value": named} if isinstance(named, str) else {}
+            queue += [
+                (key, nested_label(nested, names.get(key, key)), child, depth + 1)
+                for key, child in item.items()
+            ]
         elif isinstance(item, list | tuple):
-            queue += [(label[:40], child, depth + 1) for child in item]
+            queue += [(label[:40], nested, child, depth + 1) for child in item]
         elif isinstance(item, float) and not math.isfinite(item):
             raise InvalidEntry(field, f"holds {item}, which JSON cannot.")
         elif isinstance(item, int) and item.bit_length() > 1024:
             raise LimitExceeded(field, "holds a number of over 300 digits.")
         elif isinstance(item, str | int):
-            texts += [str(item), f"{label}: {item}"] if label else [str(item)]
+            texts += dict.fromkeys([str(item), f"{label}: {item}", f"{nested}{item}"])
         elif item is not None and not isinstance(item, float):
             raise InvalidEntry(field, f"holds a {type(item).__name__}, which is not JSON.")
     for item in texts:

@@ -71,7 +71,8 @@ class Beliefs:
         """
         journal = self._journal
         refuse_unknown(claim, _SOURCE_FIELDS)
-        key = fields.text("key", clean_key(key))
+        # It is screened as it was written too, since some secrets are known by their case.
+        key = fields.text("key", clean_key(fields.text("key", key, fields.MAX_NAME)))
         belief = {
             "key": key,
             "value": value,

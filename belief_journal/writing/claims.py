@@ -99,6 +99,8 @@ def claim_item(
         origin=origin, given=timing == GIVEN, stated=stated, end=end,
     )  # fmt: skip
     subjects = fields.names("subjects", get("subjects"))
+    labels = [rest.get("topic"), *(() if " " in statement else subjects)]
+    fields.screen_under("statement", labels, statement)
     body = Body(
         statement, subjects, normalize_claim_type(claim_type), detail, tags, captured, **rest
     )

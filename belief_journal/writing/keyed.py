@@ -29,9 +29,10 @@ def keyed_item(
     `belief` has the key, value, subject, predicate and source, and `given` the claim's fields.
     """
     key, value, subject = belief["key"], belief["value"], belief["subject"]
-    encoded = fields.json_value("value", value)
+    encoded = fields.json_value("value", value, key)
     shown = value if isinstance(value, str) and value.strip() else encoded.decode()
     fields.screen("value", f"{key}: {shown[:_LONGEST_SHOWN]}")
+    fields.screen_under("value", belief["predicate"], shown[:_LONGEST_SHOWN])
     if len(shown) > _LONGEST_SHOWN:
         shown = shown[:_LONGEST_SHOWN] + "…"
     statement = f"{subject}'s {key}: {shown}" if subject else f"{key}: {shown}"
