@@ -142,7 +142,7 @@ def json_value(field: str, value: object, name: str = "") -> bytes:
             named = item.get("name", item.get("key"))
             names: dict[Any, Any] = {"value": named} if isinstance(named, str) else {}
             queue += [
-                (key, nested_label(nested, names.get(key, key)), child, depth + 1)
+                (key, nested_label(nested, names.get(key) or key), child, depth + 1)
                 for key, child in item.items()
             ]
         elif isinstance(item, list | tuple):
