@@ -17,16 +17,28 @@ _ID = 20
 _NAME = 255
 
 
+class ExactCharField(models.CharField):
+    """Compares byte for byte. By default MySQL ignores case, accents and trailing spaces."""
+
+    def db_parameters(self, connection: Any) -> Any:
+        parameters = super().db_parameters(connection)
+        if connection.vendor != "mysql":
+            return parameters
+        exact = "utf8mb4_nopad_bin" if connection.mysql_is_mariadb else "utf8mb4_0900_bin"
+        return {**parameters, "collation": exact}
+
+
 class IndexedJournal(models.Model):
     """One journal's checkpoint: how far the other tables have followed it."""
 
-    agent_id = models.CharField(_("agent id"), max_length=_NAME, unique=True)
+    agent_id = ExactCharField(_("agent id"), max_length=_NAME, unique=True)
     epoch = models.BigIntegerField(_("epoch"), default=0)
     position = models.BigIntegerField(_("position"), default=0)
     last_entry_id = models.CharField(_("last entry"), max_length=_ID, blank=True)
     fence = models.BigIntegerField(_("fencing token"), default=0)
     claims = models.BigIntegerField(_("claims"), default=0)
     last_activity = models.DateTimeField(_("last activity"), null=True, db_index=True)
+    lost = models.BooleanField(_("lost from Redis"), default=False, db_index=True)
 
     class Meta:
         verbose_name = _("journal")
@@ -42,7 +54,7 @@ class IndexedJournal(models.Model):
 
 
 class IndexRow(models.Model):
-    agent_id = models.CharField(_("agent id"), max_length=_NAME)
+    agent_id = ExactCharField(_("agent id"), max_length=_NAME)
 
     class Meta:
         abstract = True
@@ -111,7 +123,7 @@ class ResolutionRecord(IndexRow):
     """How one captured sentence was resolved. The evidence is read from the journal."""
 
     entry_id = models.CharField(_("entry"), max_length=_ID)
-    turn_id = models.CharField(_("turn"), max_length=_NAME)
+    turn_id = ExactCharField(_("turn"), max_length=_NAME)
     candidate_id = models.CharField(_("candidate"), max_length=_NAME + 40)
     status = models.CharField(_("status"), max_length=20)
     degraded = models.BooleanField(_("degraded"))
@@ -156,7 +168,7 @@ class ApiKey(models.Model):
     name = models.CharField(_("name"), max_length=100)
     prefix = models.CharField(_("prefix"), max_length=16, unique=True, editable=False)
     digest = models.CharField(_("hash"), max_length=64, editable=False)
-    agent = models.CharField(
+    agent = ExactCharField(
         _("agent"), max_length=_NAME, help_text=_("An agent id, or a prefix that ends in *.")
     )
     scopes = models.JSONField(_("scopes"), default=list)

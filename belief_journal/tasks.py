@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from celery import current_app, shared_task
+from celery import current_app, shared_task, signature
 
 from belief_journal import waking
 from belief_journal.journal import Journal
 from belief_journal.reconciliation import sweep as sweeping
+from belief_journal.store import wakeups
 
 SWEEP = "belief_journal.sweep"
 SWEEP_SECONDS = 30
@@ -15,6 +16,7 @@ SWEEP_SECONDS = 30
 @shared_task(name=waking.DRAIN, ignore_result=True)
 def drain(agent_id: str) -> None:
     """One slice of an agent's work. The rest goes to the back of the queue, behind other agents."""
+    wakeups.forget(agent_id)
     while Journal(agent_id).drain():
         if not current_app.conf.task_always_eager:
             waking.send(current_app, agent_id)
@@ -24,9 +26,12 @@ def drain(agent_id: str) -> None:
 @shared_task(name=SWEEP, ignore_result=True)
 def sweep() -> None:
     """Wakes the journals whose wake-up was lost, whose retry is due, or whose index is wrong."""
-    for agent_id in sweeping.neglected():
+    for agent_id in waking.not_queued(current_app, sweeping.neglected()):
         waking.send(current_app, agent_id)
 
 
 if SWEEP not in current_app.conf.beat_schedule:
-    current_app.add_periodic_task(SWEEP_SECONDS, sweep.s(), name=SWEEP, expires=SWEEP_SECONDS)
+    # By name: `sweep.s()` would finalize the app before the host's other tasks are imported.
+    current_app.add_periodic_task(
+        SWEEP_SECONDS, signature(SWEEP), name=SWEEP, expires=SWEEP_SECONDS
+    )

@@ -1,4 +1,4 @@
-"""Private PostgreSQL and Redis Cluster servers, for running the suite on other engines."""
+"""Private PostgreSQL, MariaDB and Redis Cluster servers, to run the suite on other engines."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
+from getpass import getuser
 from pathlib import Path
 
 from example_project.servers import Process, RedisServer, free_port
@@ -23,6 +24,7 @@ class PostgresServer(Process):
     def __init__(self):
         self.programs, self.port = postgres_folder(), 5432
         self.folder = Path(tempfile.mkdtemp(prefix="belief-pg-"))
+        self.address = {"HOST": str(self.folder), "PORT": self.port}
         how = {"cwd": self.folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(self.folder, "nobody")
@@ -41,6 +43,34 @@ class PostgresServer(Process):
     def stop(self):
         self.child.send_signal(signal.SIGINT)
         self.child.wait(60)
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+
+class MariaDBServer(Process):
+    """Listens on a socket in its own folder only, with Debian's case-blind collation."""
+
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="belief-maria-"))
+        self.address = {"HOST": str(self.folder / "socket")}
+        common = ["--no-defaults", f"--datadir={self.folder / 'data'}", f"--user={getuser()}"]
+        install = ["mariadb-install-db", *common, "--auth-root-authentication-method=normal"]
+        subprocess.run(install, check=True, capture_output=True)
+        options = [
+            f"--socket={self.address['HOST']}",
+            "--skip-networking",
+            "--character-set-server=utf8mb4",
+            "--innodb-flush-log-at-trx-commit=0",
+        ]
+        program = shutil.which("mariadbd") or "/usr/sbin/mariadbd"
+        super().__init__([program, *common, *options], self.folder / "log")
+
+    def start(self):
+        super().start()
+        ping = ["mariadb-admin", "--no-defaults", "-S", self.address["HOST"], "-u", "root", "ping"]
+        self.wait_until(lambda: subprocess.run(ping, capture_output=True).returncode == 0)
 
     def __exit__(self, *_):
         self.stop()

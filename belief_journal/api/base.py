@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from rest_framework.exceptions import NotAuthenticated, PermissionDenied
@@ -49,7 +50,7 @@ class JournalView(APIView):
         # A write to Redis cannot be rolled back, and `wait=` must hold no lock that a worker needs.
         for alias in settings.DATABASES:
             view = transaction.non_atomic_requests(alias)(view)
-        return view
+        return login_not_required(view)
 
     def get_authenticators(self) -> list[Any]:
         return [make() for make in access.authentication_classes()]

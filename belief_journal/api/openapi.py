@@ -14,6 +14,8 @@ from belief_journal.api.errors import Error
 from belief_journal.api.operation import Nothing, Operation
 from belief_journal.api.shapes import MAX_IDEMPOTENCY_KEY
 
+_PREFIX = "BeliefJournal"
+"""Of each component's name, so that none takes the place of one of the host's."""
 _SECURITY = "beliefJournalKey"
 _NAMES = {
     "agent_id": "support:user-42",
@@ -42,8 +44,26 @@ _IDEMPOTENCY = {
 
 
 class OperationSchema(AutoSchema):
-    def get_operation(
-        self, path: str, path_regex: str, path_prefix: str, method: str, registry: ComponentRegistry
+    def get_operation(self, path: str, *rest: Any) -> dict[str, Any] | None:
+        """DRF's own generator gives only the method after the path."""
+        return self._outline(path, *rest) if len(rest) == 1 else self._in_full(path, *rest[-2:])
+
+    def get_components(self, path: str, method: str) -> dict[str, Any]:
+        """Only DRF's own generator asks."""
+        return {}
+
+    def _outline(self, path: str, method: str) -> dict[str, Any]:
+        """An operation without its types, for DRF's own generator, which writes OpenAPI 3.0."""
+        handler = getattr(self.view, method.lower())
+        return {
+            "operationId": f"belief_journal_{handler.operation.name}",
+            "summary": handler.__doc__,
+            "parameters": _in_the_path(path),
+            "responses": {str(handler.operation.status): {"description": "Done."}},
+        }
+
+    def _in_full(
+        self, path: str, method: str, registry: ComponentRegistry
     ) -> dict[str, Any] | None:
         # The types are JSON Schema, which OpenAPI 3.0 cannot hold.
         if not spectacular_settings.OAS_VERSION.startswith("3.1"):
@@ -78,10 +98,10 @@ class OperationSchema(AutoSchema):
         return {"oneOf": [one, {"type": "array", "items": one}]} if operation.many else one
 
     def _schema(self, shape: Any) -> dict[str, Any]:
-        template = "#/components/schemas/{name}"
+        template = f"#/components/schemas/{_PREFIX}{{name}}"
         (schema,), components = msgspec.json.schema_components([shape], ref_template=template)
         for name, component in components.items():
-            self._register(name, "schemas", _typed(component))
+            self._register(_PREFIX + name, "schemas", _typed(component) | {"title": _PREFIX + name})
         return schema
 
     def _register(self, name: str, kind: str, schema: dict[str, Any]) -> None:
@@ -93,6 +113,9 @@ def _typed(schema: Any) -> Any:
     """Says outright that an enum is of text, which drf-spectacular and client generators need."""
     if not isinstance(schema, dict):
         return schema
+    if len(schema.get("enum", ())) == 1:
+        # drf-spectacular would make it a component, under a name that the host may have too.
+        return {"type": "string", "const": schema["enum"][0]}
     return {k: _typed(v) for k, v in schema.items()} | (
         {"type": "string"} if "enum" in schema else {}
     )

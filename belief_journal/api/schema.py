@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib.metadata import version
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.request import Request
@@ -32,6 +33,12 @@ class SchemaView(SpectacularAPIView):
         "OAS_VERSION": "3.1.0",
         "POSTPROCESSING_HOOKS": [],
     }
+
+    schema = None  # It is in no schema, its own or the host's.
+
+    @classmethod
+    def as_view(cls, **initkwargs: Any) -> Any:
+        return login_not_required(super().as_view(**initkwargs))
 
     def perform_authentication(self, request: Request) -> None:
         """DRF would make an AnonymousUser, which needs django.contrib.auth."""

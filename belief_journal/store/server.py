@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import hashlib
+import re
+import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlencode
 
 import hiredis
 import redis
 from django.conf import settings as django_settings
 from django.utils.module_loading import import_string
+from redis.connection import parse_url
 from redis.exceptions import NoScriptError, RedisClusterException
 
 from belief_journal import conf
 from belief_journal.exceptions import JournalUnavailable
 
-_FAILURES = (redis.RedisError, RedisClusterException)
+# The cluster client raises AttributeError when it is sent to a node that has no slots yet.
+_FAILURES = (redis.RedisError, RedisClusterException, AttributeError)
 _TIMEOUTS = {"SOCKET_TIMEOUT": 5, "SOCKET_CONNECT_TIMEOUT": 2}
+_AS_BYTES = {"decode_responses": False}
+_COUNT_A_WAIT = "#!lua flags=allow-oom\nreturn redis.call('HINCRBY', KEYS[1], 'waits', 1)"
 
 
 class Script:
@@ -101,7 +107,7 @@ class Server:
             if self.settings.REDIS_CLUSTER:
                 client = client.get_redis_connection(client.get_node_from_key(key))
             # WAIT covers the writes of its own connection, so one is made just before it.
-            pipeline = client.pipeline(transaction=False).hincrby(key, "waits")
+            pipeline = client.pipeline(transaction=False).eval(_COUNT_A_WAIT, 1, key)
             reached = pipeline.wait(wanted, 1000).execute()[1]
         if reached < wanted:
             raise JournalUnavailable(
@@ -134,19 +140,22 @@ def _unavailable(error: Exception) -> JournalUnavailable:
 
 def _connect(settings: conf.Settings) -> Any:
     options: dict[str, Any] = _TIMEOUTS | settings.REDIS_OPTIONS
+    # What a URL says overrides any option.
+    address, _, query = settings.REDIS_URL.partition("?")
+    url = f"{address}?{urlencode([pair for pair in parse_qsl(query) if pair[0] not in _AS_BYTES])}"
     if settings.REDIS_CLUSTER:
         # django-redis has no factory for a cluster.
         plain = {name.lower(): options[name] for name in (*_TIMEOUTS, "USERNAME", "PASSWORD")
                  if name in options}  # fmt: skip
         extra = options.get("CONNECTION_POOL_KWARGS", {})
-        return redis.RedisCluster.from_url(settings.REDIS_URL, **plain | extra)
+        return redis.RedisCluster.from_url(url, **plain | extra | _AS_BYTES)
     pool = {"max_connections": 10_000} | options.get("CONNECTION_POOL_KWARGS", {})
-    options["CONNECTION_POOL_KWARGS"] = pool | {"decode_responses": False}
+    options["CONNECTION_POOL_KWARGS"] = pool | _AS_BYTES
     path = options.get("CONNECTION_FACTORY", "django_redis.pool.ConnectionFactory")
     factory = import_string(path)(options)
     # The factory's own pools are shared by URL, whatever their options.
     factory._pools = {}
-    return factory.connect(settings.REDIS_URL)
+    return factory.connect(url)
 
 
 def shared_cache(url: str) -> str | None:
@@ -155,16 +164,32 @@ def shared_cache(url: str) -> str | None:
         location = cache.get("LOCATION", "")
         urls = location.replace(";", ",").split(",") if isinstance(location, str) else location
         if "redis" in cache["BACKEND"].lower() or "valkey" in cache["BACKEND"].lower():
-            database = str(cache.get("OPTIONS", {}).get("db", 0))
-            if any(_database(str(other).strip(), database) == _database(url) for other in urls):
+            database = int(cache.get("OPTIONS", {}).get("db", 0))
+            if any(_is_same_database(url, str(other).strip(), database) for other in urls):
                 return str(name)
     return None
 
 
-def _database(url: str, default: str = "0") -> tuple[str, int | None, str]:
-    parts = urlsplit(url)
-    [number, *_] = parse_qs(parts.query).get("db", [""])
-    if parts.scheme == "unix":
-        return parts.path, None, number or default
-    host = "127.0.0.1" if parts.hostname in (None, "localhost", "::1") else str(parts.hostname)
-    return host, parts.port or 6379, number or parts.path.strip("/") or default
+def _is_same_database(own_url: str, url: str, default: int) -> bool:
+    """Reads both URLs as the client does."""
+    try:
+        own, other = parse_url(own_url), parse_url(re.sub("^valkey", "redis", url))  # type: ignore[no-untyped-call]
+    except ValueError:
+        return False
+    if (own.get("db", 0), own.get("port", 6379)) != (
+        other.get("db", default),
+        other.get("port", 6379),
+    ):
+        return False
+    if "path" in own or "path" in other:
+        return bool(own.get("path") == other.get("path"))
+    hosts = {parts.get("host", "localhost") for parts in (own, other)}
+    return len(hosts) == 1 or bool(set.intersection(*map(_addresses, hosts)))
+
+
+def _addresses(host: str) -> set[object]:
+    try:
+        found = {address[0] for *_, address in socket.getaddrinfo(host, None)}
+    except (OSError, UnicodeError):
+        return set()
+    return {"127.0.0.1" if address == "::1" else address for address in found}

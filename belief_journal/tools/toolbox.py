@@ -46,6 +46,7 @@ class Toolbox:
         named = fields.names("scopes", scopes, stored=False)
         allowed = {fields.one_of("scopes", scope, SCOPES) for scope in named}
         self.journal, self.by, self.reconcile = journal, by, reconcile
+        self._may_read = "read" in allowed
         self.tools = {tool.name: tool for tool in TOOLS if tool.scope in allowed}
 
     def definitions(self) -> list[ToolParam]:
@@ -55,12 +56,16 @@ class Toolbox:
     def run(self, name: str, arguments: object, *, idempotency_key: str | None = None) -> Result:
         """A model's mistake and an outage are both results, so that the model can say so."""
         try:
-            if name not in self.tools:
+            if not isinstance(name, str) or name not in self.tools:
                 raise InvalidEntry("name", f"must be one of {', '.join(self.tools)}.")
             tool: Tool = msgspec.convert(arguments or {}, self.tools[name])
             answer = tool.run(Call(self.journal, self.by, idempotency_key))
         except (JournalError, msgspec.ValidationError) as error:
-            return Result(str(error), is_error=True)
+            return Result(str(error).encode(errors="replace").decode(), is_error=True)
+        except UnicodeEncodeError:
+            return Result("arguments: hold half of a surrogate pair.", is_error=True)
+        if isinstance(answer, dict) and not self._may_read:
+            answer.pop("statement", None)  # It may be built from what another writer said.
         if self.reconcile and tool.scope != "read":
             self._catch_up()
         return Result(msgspec.json.encode(answer).decode())

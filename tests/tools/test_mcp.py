@@ -2,7 +2,7 @@ import asyncio
 import json
 import sys
 
-from mcp import Client, StdioServerParameters
+from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from belief_journal import conf
 from example_project.servers import ROOT
@@ -21,17 +21,22 @@ def test_the_sdks_client_remembers_and_recalls_over_stdio(journal, tmp_path):
     )
 
     async def converse():
-        async with Client(server) as client:
+        async with stdio_client(server) as streams, ClientSession(*streams) as client:
+            await client.initialize()
             tools = (await client.list_tools()).tools
             await client.call_tool("remember", {"statement": "Zoë prefers tea"})
             wrong = await client.call_tool("forget", {})
             return tools, wrong, await client.call_tool("recall", {"query": "tea"})
 
     tools, wrong, recalled = asyncio.run(converse())
-    assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
+    hints = {tool.name: tool.annotations.model_dump(by_alias=True) for tool in tools}
+    assert {tool.name: hints[tool.name]["readOnlyHint"] for tool in tools} == {
         **dict.fromkeys(["remember", "correct", "forget", "answer_question"], False),
         **dict.fromkeys(["recall", "explain", "open_questions"], True),
     }
-    assert (wrong.is_error, "entry_id" in wrong.content[0].text) == (True, True)
+    assert (wrong.model_dump(by_alias=True)["isError"], "entry_id" in wrong.content[0].text) == (
+        True,
+        True,
+    )
     assert json.loads(recalled.content[0].text)["claims"][0]["statement"] == "Zoë prefers tea"
     assert believed(journal) == ["Zoë prefers tea"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import Annotated, Literal
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from msgspec import Meta, Struct
@@ -68,6 +69,7 @@ class Health(JournalView):
         return Healthy("ok")
 
 
+@login_not_required
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
     """Also keeps Django from redirecting a write to add a slash, which would lose its body."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -18,6 +19,7 @@ _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _TOKENIZER = ("tokenizer.json",)
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _MOST_TOKENS = 256
+_CUT = {"max_length": _MOST_TOKENS, "direction": "Right", "strategy": "LongestFirst", "stride": 0}
 _MOST_CHARACTERS = 16 * _MOST_TOKENS
 
 
@@ -67,15 +69,16 @@ class LocalEmbedder:
         import tokenizers
 
         vocabulary, weights = self._find(_TOKENIZER), self._find(_WEIGHTS).read_bytes()
-        tokenizer = tokenizers.Tokenizer.from_file(str(vocabulary))
-        tokenizer.padding = None
-        tokenizer.truncation = tokenizers.Truncation(max_length=_MOST_TOKENS)
+        described = json.loads(vocabulary.read_bytes()) | {"padding": None, "truncation": _CUT}
+        tokenizer: Any = tokenizers.Tokenizer.from_str(json.dumps(described))
+        if not tokenizers.__version__.startswith("0."):  # transformers still needs 0.x.
+            tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         # Hosts already run a process a core, and a thread pool would not survive their fork.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         digest = hashlib.sha256(weights + vocabulary.read_bytes()).hexdigest()
-        return _Model(f"local:{digest[:16]}", tokenizer.compile(), session)
+        return _Model(f"local:{digest[:16]}", tokenizer, session)
 
     def _find(self, names: Sequence[str]) -> Path:
         """The first of the files that the model has. The hub is asked only if none is cached."""

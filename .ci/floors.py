@@ -1,0 +1,11 @@
+"""Prints pip constraints that hold each dependency to its floor in pyproject.toml."""
+
+import re
+import tomllib
+from pathlib import Path
+
+project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
+extras = project["optional-dependencies"]
+for requirement in (*project["dependencies"], *extras["local"], *extras["mcp"]):
+    if found := re.fullmatch(r"([\w-]+)(?:\[.*\])?>=([\d.]+)", requirement):
+        print(f"{found[1]}=={found[2]}")
