@@ -34,6 +34,10 @@ class AlreadySettled(InvalidEntry):
     """The disjunct is no longer open: a reviewer or a new claim got there first."""
 
 
+class CannotUndo(InvalidEntry):
+    """A later decision rests on this one, part of it was erased, or it was undone already."""
+
+
 class EntryNotFound(JournalError, LookupError):
     """No such entry in this journal, or none that this reader may see."""
 

@@ -1,5 +1,6 @@
 import os
 import secrets
+from types import SimpleNamespace
 
 import pytest
 import redis
@@ -8,6 +9,7 @@ from django.conf import settings as django_settings
 from belief_journal import Journal
 from belief_journal.testing import Clock, ScriptedJudge
 from example_project.servers import RedisServer
+from tests.anthropic_stand_in import StandIn, judging
 from tests.engines import PostgresServer, redis_cluster
 
 
@@ -80,3 +82,20 @@ def round_trips(monkeypatch):
 
     monkeypatch.setattr(redis.connection.AbstractConnection, "send_packed_command", counted)
     return sent
+
+
+@pytest.fixture(params=["scripted", "remote"])
+def either_judge(request, configure):
+    """A scripted judge, called directly and then behind the Anthropic SDK."""
+    scripted = ScriptedJudge()
+    if request.param == "scripted":
+        configure(JUDGE=scripted)
+        yield scripted
+        return
+
+    def decide(*statements):
+        return scripted.compare([[SimpleNamespace(statement=text) for text in statements]])[0]
+
+    with StandIn(judging(decide)) as server:
+        configure(JUDGE="anthropic", ANTHROPIC_OPTIONS=server.options | {"max_retries": 0})
+        yield scripted

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,14 +12,12 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from belief_journal.admin import access, queue
-from belief_journal.admin.forms import Refusal, problem
+from belief_journal.admin import access
+from belief_journal.admin.forms import Refusal, problem, split_names
 from belief_journal.admin.links import agent_id_of, token_of
 from belief_journal.core.entries import Entry
-from belief_journal.core.stored import ANSWERED
 from belief_journal.exceptions import AlreadySettled, EntryNotFound, InvalidEntry
 from belief_journal.journal import Journal
-from belief_journal.reading.browse.browser import Browser
 
 _SESSION_KEY = "belief_journal_decisions"
 _MOST_AT_ONCE = 100
@@ -32,7 +30,7 @@ class Name(NamedTuple):
     agent_id: str
     id: str
     seen: tuple[str, ...] = ()
-    """A disjunct's version and its two sides as they were shown, or a question's id."""
+    """A disjunct's version with its first and last side, a question's id, or a decision's item."""
 
     def __str__(self) -> str:
         return "/".join([token_of(self.agent_id), self.id, *self.seen])
@@ -55,52 +53,46 @@ class Decisions:
         self.request, self.by = request, by
         self.reopened: str | None = None
         """The item that an undo has put back in the queue."""
+        self.late: list[Name] = []
+        """The items that were decided, or changed, after they were shown."""
+        self.refused: tuple[Name, str] | None = None
+        """The item and the problem, if what was typed for it is refused."""
 
-    def make(self) -> tuple[Name, str] | None:
-        """Returns the item and the problem if what was typed for it is refused."""
+    def make(self) -> None:
         posted = self.request.POST
         names = [Name.read(text) for text in posted.getlist("item")[:_MOST_AT_ONCE]]
         for name in names:
             access.require_visible(self.request, name.agent_id)
-        outcome = "answer" if "answer" in posted else posted.get("outcome", "")
+        outcome = next((n for n in ("answer", "winner") if n in posted), posted.get("outcome", ""))
+        # Undo is for the last thing posted. If that decides nothing, there is nothing to undo.
+        self.request.session.pop(_SESSION_KEY, None)
         if not names or not outcome:
             messages.warning(self.request, _("Select some items, and choose what is true of them."))
         elif outcome == "undo":
             self._undo(names)
         else:
-            return self._decide_all(names, outcome, posted.get("answer") or posted.get("text", ""))
-        return None
+            self._decide_all(names, outcome, posted.get("answer") or posted.get("text", ""))
 
-    def _decide_all(self, names: list[Name], outcome: str, text: str) -> tuple[Name, str] | None:
+    def _decide_all(self, names: list[Name], outcome: str, text: str) -> None:
         made: list[Name] = []
-        late, problems = 0, Counter[str]()
+        problems = Counter[str]()
         try:
             for name in names:
                 try:
-                    made.append(Name(name.agent_id, self._decide(name, outcome, text).id))
+                    made.append(
+                        Name(name.agent_id, self._decide(name, outcome, text).id, (name.id,))
+                    )
                 except (AlreadySettled, EntryNotFound):
-                    late += 1
+                    self.late.append(name)
                 except Refusal as error:
                     if len(names) == 1 and outcome in ("correction", "answer"):
-                        return name, problem(error, named=True)
-                    problems[problem(error, named=True)] += 1
+                        self.refused = name, problem(error, named=True)
+                    else:
+                        problems[problem(error, named=True)] += 1
         finally:
             # Even if Redis went away half way, what was decided can be undone.
             if made:
                 self.request.session[_SESSION_KEY] = list(map(str, made))
-        self._report(late, problems)
-        return None
-
-    def _report(self, late: int, problems: Counter[str]) -> None:
-        if late:
-            text = ngettext(
-                "Another reviewer or a new claim got there first, so %(count)d item was left as it "
-                "is. If it is still in the queue, look at it again.",
-                "Another reviewer or a new claim got there first, so %(count)d items were left as "
-                "they are. If they are still in the queue, look at them again.",
-                late,
-            )
-            messages.warning(self.request, text % {"count": late})
         for cause, count in problems.items():
             text = ngettext(
                 "%(count)d item was left: %(cause)s", "%(count)d items were left: %(cause)s", count
@@ -108,59 +100,43 @@ class Decisions:
             messages.error(self.request, text % {"count": count, "cause": cause})
 
     def _decide(self, name: Name, outcome: str, text: str) -> Entry:
-        journal = Journal(name.agent_id)
+        journal, posted = Journal(name.agent_id), self.request.POST
         match name.seen:
             case [question_id] if outcome == "answer":
                 return journal.answer(question_id, text, by=self.by)
-            case [_question] if outcome == "neither":
-                if not queue.still_open([(name.agent_id, name.id)]):
-                    raise AlreadySettled("question_id", "was answered.")
-                return journal.retract(name.id, by=self.by)
+            case [question_id] if outcome == "neither":
+                return journal.dismiss(question_id, by=self.by)
             case [_question]:
                 raise InvalidEntry("outcome", _("A question needs an answer of its own."))
-            case [version, first, second] if version.isdecimal() and len(version) < 16:
+            case [version, *ends] if len(ends) == 2 and version.isdecimal() and len(version) < 16:
+                winner = dict(zip(_SIDES, ends, strict=True)).get(outcome, posted.get("winner"))
                 return journal.settle(
                     name.id,
-                    "winner" if outcome in _SIDES else outcome,
-                    winner=dict(zip(_SIDES, (first, second), strict=True)).get(outcome),
+                    "winner" if winner else outcome,
+                    winner=winner,
                     statement=text if outcome == "correction" else None,
+                    tags=split_names(posted["tags"]) if "tags" in posted else None,
                     version=int(version),
                     by=self.by,
                 )
         raise BadRequest("An item of the review queue must come with what was seen of it.")
 
     def _undo(self, names: Sequence[Name]) -> None:
-        undone = sum(map(self._take_back, reversed(names)))
-        self.request.session.pop(_SESSION_KEY, None)
+        by_journal, undone = defaultdict[str, list[Name]](list), 0
+        for name in names:
+            by_journal[name.agent_id].append(name)
+        for agent_id, own in by_journal.items():
+            try:
+                Journal(agent_id).undo([name.id for name in own], by=self.by)
+            except (InvalidEntry, EntryNotFound) as error:
+                text = _("Nothing was undone in %(journal)s. %(cause)s")
+                cause = problem(error, named=True)
+                messages.warning(self.request, text % {"journal": agent_id, "cause": cause})
+            else:
+                undone += len(own)
+                self.reopened = self.reopened or next(iter(own[0].seen), None)
         if undone:
             text = ngettext(
                 "%(count)d decision was undone.", "%(count)d decisions were undone.", undone
             )
             messages.success(self.request, text % {"count": undone})
-        if left := len(names) - undone:
-            text = ngettext(
-                "%(count)d decision had been undone or erased already.",
-                "%(count)d decisions had been undone or erased already.",
-                left,
-            )
-            messages.warning(self.request, text % {"count": left})
-
-    def _take_back(self, name: Name) -> bool:
-        """Retracting a settlement, an answer or a retraction puts its item back in the queue."""
-        browser = Browser.of(name.agent_id)
-        header = browser.header(name.id)
-        if header is None or browser.ended_by(header) or browser.entry(header).erased:
-            return False
-        journal = Journal(name.agent_id)
-        closed = [
-            h for h in browser.annotations(header) if h.rule == ANSWERED and h.other == header.id
-        ]
-        # An answer that has restatements by now would still close its question without itself.
-        also = closed if len(browser.fold.family(header.id)) > 1 else []
-        try:
-            for entry in (header, *also):
-                journal.retract(entry.id, by=self.by)
-        except InvalidEntry:
-            return False  # It was erased just now.
-        self.reopened = closed[0].target if closed else header.target
-        return True

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from belief_journal import installation
 from belief_journal.admin import wording
-from belief_journal.core.spans import to_datetime
+from belief_journal.core.spans import to_datetime, to_micros
 from belief_journal.exceptions import InvalidEntry, JournalError, NeverRecordError
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import read_instant
+from belief_journal.templatetags.belief_journal import local
 
 Refusal = (InvalidEntry, NeverRecordError)
 
@@ -60,7 +63,11 @@ class NamesField(forms.CharField):
         super().__init__(label=label, required=False, **options)
 
     def clean(self, value: Any) -> list[str]:
-        return [name.strip() for name in super().clean(value).split(",") if name.strip()]
+        return split_names(super().clean(value))
+
+
+def split_names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 class InstantField(forms.CharField):
@@ -77,6 +84,25 @@ class InstantField(forms.CharField):
             return to_datetime(read_instant("", text)) if text else None
         except InvalidEntry as error:
             raise forms.ValidationError(problem(error, named=True)) from None
+
+
+class EndField(InstantField):
+    """Takes a day to mean all of it: its last instant, or now if it is today."""
+
+    def clean(self, value: Any) -> datetime | None:
+        moment = super().clean(value)
+        if moment is None or not _is_day(value, moment):
+            return moment
+        try:
+            end = read_instant("", local(moment).date() + timedelta(days=1)) - 1
+        except (OverflowError, InvalidEntry):
+            return moment
+        now = installation.now()
+        return to_datetime(now if to_micros(moment) <= now < end else end)
+
+
+def _is_day(text: str, moment: datetime) -> bool:
+    return local(moment).time() == time() and not re.search(r":|\dT\d|\d{9}", text, re.I)
 
 
 class TypeField(forms.ChoiceField):
@@ -97,8 +123,8 @@ class CursorField(forms.CharField):
 
 
 class ClocksForm(Form):
-    as_of = InstantField(_("True on"), _("now"))
-    known_at = InstantField(_("As known on"), _("now"))
+    as_of = EndField(_("True on"), _("now"))
+    known_at = EndField(_("As known on"), _("now"))
 
     def clocks(self) -> dict[str, Any]:
         """The instants that were given and are valid, as text for a link."""

@@ -17,10 +17,10 @@ from belief_journal.admin.forms import CursorField, Form, NameField, TypeField
 from belief_journal.admin.journals import standings
 from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import JournalPage
+from belief_journal.core.kinds import BOOKKEEPING
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.inputs.instants import read_instant
 from belief_journal.reading.browse import history
-from belief_journal.reading.browse.browser import BOOKKEEPING
 from belief_journal.reading.browse.overview import provider_use
 from belief_journal.search import documents
 from belief_journal.search.terms import words

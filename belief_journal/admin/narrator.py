@@ -18,7 +18,7 @@ from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import to_datetime
-from belief_journal.core.stored import KEYED, OUTVOTED, RECONCILER, Header
+from belief_journal.core.stored import KEYED, MISRECORDED, OUTVOTED, RECONCILER, UNDONE, Header
 from belief_journal.reading.browse.browser import Browser
 from belief_journal.templatetags.belief_journal import when
 
@@ -38,6 +38,11 @@ _SENTENCES: dict[str, tuple[Any, ...]] = {
         _("Replaced by {other} from {start}"),
         _("Replaced {target} from {start}"),
     ),
+    MISRECORDED: (
+        _("{target} was corrected to {other}"),
+        _("Corrected to {other}"),
+        _("Took the place of {target}"),
+    ),
     OUTVOTED: (
         _("{target} was outvoted by {other}"),
         _("Outvoted by {other}"),
@@ -53,7 +58,7 @@ _SENTENCES: dict[str, tuple[Any, ...]] = {
     kinds.RECONCILED: (_("{target} was reconciled"), _("Reconciled")),
     kinds.REQUEUE: (_("{target} went back to the reconciler"), _("Went back to the reconciler")),
 }
-_CHOICES = {"winner": _("{claim} is right"), "correction": _("both are corrected to {claim}")}
+_CHOICES = {"winner": _("{claim} is right"), "correction": _("they are corrected to {claim}")}
 _CUSTOM = (_("{target} was annotated as “{kind}”"), _("Annotated as “{kind}”"))
 
 
@@ -79,6 +84,10 @@ class Told:
     def kind(self) -> str:
         if self.entry.rule == OUTVOTED:
             return gettext("Contest")
+        if self.entry.rule == MISRECORDED:
+            return gettext("Correction")
+        if self.entry.rule == UNDONE and self.entry.kind == kinds.RETRACT:
+            return gettext("Undo")
         return wording.worded(wording.KINDS, self.entry.kind)
 
     @property
@@ -108,7 +117,7 @@ class Narrator:
     def tell(self, header: Header, about: Collection[str] = ()) -> Told:
         """An annotation is told more briefly beside the claims that it is `about`."""
         entry = self.browser.entry(header)
-        told = Told(entry, self.url(header.id), actor=entry.by or entry.speaker or "")
+        told = Told(entry, self.url(header.id), actor=entry.speaker or entry.by or "")
         if header.kind == kinds.ASSERT:
             told.badges = self._badges(header)
             return told
@@ -154,7 +163,7 @@ class Narrator:
             return self._settlement(header, about)
         if header.kind == kinds.RETRACT and (undone := self._annotation(header.target)):
             return self._undoing(undone, about)
-        forms = _SENTENCES.get(OUTVOTED if header.rule == OUTVOTED else header.kind, _CUSTOM)
+        forms = _SENTENCES.get(header.rule or "") or _SENTENCES.get(header.kind, _CUSTOM)
         form = (
             forms[1] if header.target in about else forms[2] if header.other in about else forms[0]
         )

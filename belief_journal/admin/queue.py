@@ -19,11 +19,10 @@ from belief_journal.core.entries import Entry
 from belief_journal.core.spans import to_datetime, to_micros
 from belief_journal.core.stored import OUTVOTED
 from belief_journal.index import stored_value
-from belief_journal.journal import Journal
 from belief_journal.models import ResolutionRecord, UnsettledDisjunct
 from belief_journal.reading.browse.browser import Browser, browse_together
 from belief_journal.reading.browse.overview import overview, unresolved_ids
-from belief_journal.reconciliation.review import Disjunct
+from belief_journal.reconciliation.review import Disjunct, open_disjuncts
 
 DISJUNCT, CONTEST, BRANCH, QUESTION = "disjunct", "contest", "branch", "question"
 _KIND_BY_REASON = {OUTVOTED: CONTEST, "branch": BRANCH}
@@ -59,6 +58,8 @@ class Batch(NamedTuple):
     counts: Counter[str]
     after: Position | None
     """Where the next page begins, if there is one."""
+    following: str | None
+    """The first item of the next page."""
     incomplete: bool
     """The index is so far behind that some items can only be seen once a worker has run."""
 
@@ -86,10 +87,8 @@ def still_open(named: Iterable[tuple[str, str]]) -> list[Item]:
 
 
 def _disjuncts(ids: Sequence[str], browser: Browser) -> list[Item]:
-    store = browser.snapshot.store
-    journal = Journal(store.agent_id)
-    journal._store = store
-    return [Item(store.agent_id, d.id, d.opened_at, d) for d in journal.disjuncts(ids=ids)]
+    agent_id, found = browser.snapshot.store.agent_id, open_disjuncts(browser.snapshot, (), ids)
+    return [Item(agent_id, disjunct.id, disjunct.opened_at, disjunct) for disjunct in found]
 
 
 def _questions(ids: Sequence[str], browser: Browser) -> list[Item]:
@@ -154,9 +153,9 @@ def read_queue(mine: Journals, kind: str, after: Position | None, size: int) -> 
     wanted = [(agent_id, item_id) for (_, item_id), agent_id in positions[:size]]
     known |= {(i.agent_id, i.id): i for i in still_open(w for w in wanted if w not in known)}
     items = [known[name] for name in wanted if name in known]
-    return Batch(
-        items, counts, positions[size - 1][0] if len(positions) > size else None, incomplete
-    )
+    if len(positions) <= size:
+        return Batch(items, counts, None, None, incomplete)
+    return Batch(items, counts, positions[size - 1][0], positions[size][0][1], incomplete)
 
 
 def _of_kind(rows: QuerySet[Any], kind: str) -> QuerySet[Any]:
@@ -190,9 +189,10 @@ def _corrected(
     doubted = sorted(question_rows.keys() - {*asked, *maybe})
     checked = [*new, *doubted, *(n for n in maybe if n not in question_rows)][:_MOST_CHECKED]
     items = {(item.agent_id, item.id): item for item in still_open(checked)}
+    listed = disjunct_rows.keys() & set(opened)
     return (
         disjuncts.without(disjunct_rows[n] for n in disjunct_rows.keys() - set(opened)),
         questions.without(question_rows[n] for n in question_rows.keys() & set(checked)),
-        list(items.values()),
+        [item for name, item in items.items() if name not in listed],
         len(ahead) > len(compared) or len(new) > _MOST_CHECKED,
     )

@@ -16,7 +16,8 @@ from belief_journal.admin.marking import Piece, differences
 from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import Page
 from belief_journal.core.entries import Entry
-from belief_journal.core.stored import OUTVOTED, is_entry_id
+from belief_journal.core.stored import is_entry_id
+from belief_journal.core.turns import TAG_PREFIX
 from belief_journal.reading.browse.browser import Browser
 
 PAGE_SIZE = 20
@@ -61,14 +62,14 @@ class ReviewPage(Page):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         decisions = Decisions(request, self.by)
-        if refused := decisions.make():
-            return self._page(*refused)
-        following = request.POST.get("next", "")
-        focus = decisions.reopened or (following if is_entry_id(following) else None)
-        return redirect(request.get_full_path() + (f"#item-{focus}" if focus else ""))
+        decisions.make()
+        if decisions.refused or decisions.late:
+            return self._page(decisions)
+        focus = decisions.reopened or request.POST.get("next", "")
+        return redirect(request.get_full_path() + (f"#item-{focus}" if is_entry_id(focus) else ""))
 
-    def _page(self, refused: Name | None = None, problem: str = "") -> HttpResponse:
-        """What a reviewer typed for a `refused` item is shown again, with the problem."""
+    def _page(self, posted: Decisions | None = None) -> HttpResponse:
+        """What a reviewer typed for an item that was left is shown again, with the reason."""
         asked, mine, links = self.request.GET, access.visible(self.request), None
         kind = asked.get("kind", "")
         if "journal" in asked:
@@ -81,21 +82,29 @@ class ReviewPage(Page):
         items = batch.items
         if links and is_entry_id(chosen := asked.get("item", "")):
             first = queue.still_open([(links.agent_id, chosen)])
-            items = [*first, *(item for item in items if item.id != chosen)]
-        cards = [self._card(item) for item in items]
-        for card, following in zip(cards, [*items[1:], *items[-2:-1]], strict=False):
-            card["next"] = following.id
-        for card, item in zip(cards, items, strict=True):
-            if refused and (refused.agent_id, refused.id) == (item.agent_id, item.id):
-                card |= {"problem": problem, "typed": self.request.POST.get("text", "")}
+            items = list({item.id: item for item in (*first, *items)}.values())
+        cards = {(item.agent_id, item.id): self._card(item) for item in items}
+        ids = [item.id for item in items]
+        last = [batch.following] if batch.following else ids[-2:-1]
+        for card, following in zip(cards.values(), [*ids[1:], *last], strict=False):
+            card["next"] = following
+        late = [self._late(name) for name in posted.late] if posted else []
+        typed = self.request.POST.get("text", "")
+        name, problem = (posted and posted.refused) or (posted and posted.late[0], "")
+        if name and (left := cards.get((name.agent_id, name.id))):
+            left |= {"left": True, "problem": problem, "typed": typed}
+            left["tags"] = self.request.POST.get("tags", left.get("tags"))
+            typed = ""
         counts = {"": batch.counts.total(), **batch.counts}
         return self.render(
             "review",
-            status=400 if refused else 200,
+            status=400 if problem else 200,
             title=_("Review queue"),
             links=links,
             tab="review",
-            cards=cards,
+            cards=list(cards.values()),
+            late=late,
+            typed=typed,
             kinds=[(name, label, counts.get(name, 0)) for name, label in _TABS.items()],
             kind=kind,
             after=batch.after and f"{batch.after[0]}.{batch.after[1]}",
@@ -113,21 +122,46 @@ class ReviewPage(Page):
                 "url": links.entry(item.id),
                 "said": trail.words_said(item.claim),
             }
-        first, second = disjunct.entries
-        marked = differences(first.statement, second.statement)
+        first, *rest = (entry.statement for entry in disjunct.entries)
+        pairs = [differences(first, other) for other in rest]
+        marked = [pairs[0][0], *(pair[1] for pair in pairs)]
         sides = [
             Side(e, links.entry(e.id), pieces, n + 1, wording.worded(wording.TYPES, e.claim_type))
             for e, pieces, n in zip(disjunct.entries, marked, disjunct.confirmations, strict=True)
         ]
-        keys = [entry.detail.get("key") for entry in disjunct.entries]
+        keys = [key for entry in disjunct.entries if (key := entry.detail.get("key"))]
+        tags = [
+            {t for t in entry.tags if not t.startswith(TAG_PREFIX)} for entry in disjunct.entries
+        ]
+        ends = disjunct.entry_ids[0], disjunct.entry_ids[-1]
         return card | {
-            "name": Name(item.agent_id, item.id, (str(disjunct.version), *disjunct.entry_ids)),
+            "name": Name(item.agent_id, item.id, (str(disjunct.version), *ends)),
             "sides": sides,
             "why": wording.worded(wording.RULES, disjunct.reason),
             "grounds": list(trail.findings(disjunct.reason, disjunct.detail)),
-            "key": keys[1] or keys[0],
-            "one_key": keys[0] and keys[0] == keys[1],
-            "is_contest": disjunct.reason == OUTVOTED,
+            "key": keys[-1] if keys else None,
+            "one_key": len(set(keys)) < len(keys),
+            "tags_differ": any(own != tags[0] for own in tags),
+            "tags": ", ".join(sorted(set.intersection(*tags))),
+        }
+
+    def _late(self, name: Name) -> dict[str, Any]:
+        """What got to an item first: its settlement, or the last thing that happened to a side."""
+        browser = Browser.of(name.agent_id)
+        browser.open([name.id, *name.seen[1:]])
+        narrator = Narrator(browser, Links(self.site.name, name.agent_id))
+        header = browser.header(name.id)
+        claims = list(
+            dict.fromkeys([*name.seen[1:], *(header.under or [header.id] if header else ())])
+        )
+        steps = [step for claim_id in claims for step in browser.steps(claim_id)]
+        step = (header and header.under and browser.ended_by(header)) or max(
+            steps, key=lambda step: step.seq, default=None
+        )
+        return {
+            "agent_id": name.agent_id,
+            "claims": [narrator.quote(claim_id) for claim_id in claims[:2]],
+            "told": step and narrator.tell(step),
         }
 
     def _decided(self) -> dict[str, Any] | None:
@@ -140,7 +174,7 @@ class ReviewPage(Page):
         header = browser.header(names[0].id)
         if (
             header is None
-            or browser.ended_by(header)
+            or browser.fold.is_undone(header)
             or browser.view.at - header.recorded > _UNDO_OFFERED
         ):
             return None

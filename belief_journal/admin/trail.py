@@ -17,7 +17,7 @@ from belief_journal.core.entries import Entry
 from belief_journal.core.explanation import explain
 from belief_journal.core.stored import Header
 from belief_journal.core.turns import Reference
-from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
+from belief_journal.reading.browse.browser import Browser
 from belief_journal.reconciliation.findings import JUDGED
 
 _FIRST_STEPS, _LAST_STEPS = 10, 60
@@ -97,10 +97,7 @@ def findings(rule: str | None, detail: dict[str, Any]) -> Iterator[Ground]:
 
 def can_undo(browser: Browser, header: Header) -> bool:
     """A claim is retracted instead, and a disjunct is settled."""
-    if header.kind in (kinds.ASSERT, kinds.DISJOIN, *BOOKKEEPING) or kinds.is_permanent(
-        header.kind
-    ):
+    if header.kind in (kinds.ASSERT, kinds.DISJOIN, *kinds.BOOKKEEPING):
         return False
-    if header.kind == kinds.SETTLE and browser.entry(header).erased:
-        return False  # Its list of effects went with the side that was erased.
-    return header.seq > browser.snapshot.erased_through and browser.ended_by(header) is None
+    gone = kinds.is_permanent(header.kind) or browser.entry(header).erased
+    return not gone and not browser.fold.is_undone(header)

@@ -23,6 +23,7 @@ _ANSWERS: tuple[tuple[type[Exception], int, str], ...] = (
     (journal.LimitExceeded, 413, "too_large"),
     (journal.IdempotencyConflict, 409, "idempotency_conflict"),
     (journal.AlreadySettled, 409, "already_settled"),
+    (journal.CannotUndo, 409, "cannot_undo"),
     (journal.InvalidEntry, 400, "invalid"),
     (journal.NeverRecordError, 400, "never_record"),
     (journal.EntryNotFound, 404, "not_found"),

@@ -13,6 +13,8 @@ _of_an_entry = [
     path("confirm/", entries.Confirm.as_view(), name="confirm"),
     path("supersede/", entries.Supersede.as_view(), name="supersede"),
     path("retract/", entries.Retract.as_view(), name="retract"),
+    path("correct/", review.Correct.as_view(), name="correct"),
+    path("undo/", review.Undo.as_view(), name="undo"),
 ]
 _of_a_journal = [
     path("sheet/", sheets.CurrentSheet.as_view(), name="sheet"),

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from belief_journal.core import kinds
 from belief_journal.core.spans import FOREVER, Spans, subtract, union
-from belief_journal.core.stored import Header
+from belief_journal.core.stored import UNDONE, Header
 
 
 class Node:
     """One entry, and which of the annotations filed under it still stand."""
 
-    __slots__ = ("confirms", "edges", "erased", "header", "pending", "retracted", "undone")
+    __slots__ = (
+        "confirms", "edges", "erased", "header", "overruled", "pending", "retracted", "undone",
+    )  # fmt: skip
 
     def __init__(self, headers: Sequence[Header], erased_through: int) -> None:
         self.header = headers[0]
@@ -21,16 +23,20 @@ class Node:
         """Standing merges, supersessions and disjoins, at either end."""
         self.confirms: list[Header] = []
         self.undone: list[Header] = []
+        self.overruled: list[Header] = []
+        """The undone edges that a person decided against, and that no undo merely took back."""
         self.erased = self.header.seq <= erased_through
         pending = None
-        void: set[str | None] = set()
+        void: dict[str | None, Header] = {}
         # Newest first, so that an undo is seen before what it undoes.
         for header in headers[:0:-1]:
             kind = header.kind
             if header.id in void:
                 self.undone.append(header)
+                if header.other and void[header.id].rule != UNDONE:
+                    self.overruled.append(header)
             elif kind in (kinds.RETRACT, kinds.SETTLE):
-                void.add(header.target)
+                void[header.target] = header
             elif kind == kinds.CONFIRM:
                 self.confirms.append(header)
             elif kind in (kinds.MERGE, kinds.SUPERSEDE, kinds.DISJOIN):

@@ -11,7 +11,8 @@ from belief_journal.core.entries import Verdict
 from belief_journal.core.fold import Fold
 from belief_journal.core.precedence import LATER, precedence
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
-from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Header
+from belief_journal.core.stored import BLANK, KEYED, MISRECORDED, OUTVOTED, SETTLED, Header
+from belief_journal.core.tangles import worth_linking
 from belief_journal.core.view import has_evidence_gap
 from belief_journal.language.text import normalize
 
@@ -20,6 +21,7 @@ OTHER_SUBJECTS = "other-subjects"
 UNCLEAR_REFERENCE = "evidence-gap"
 KEYED_BELIEF = "keyed"
 CONTEST = "contest"
+AGAINST_CORRECTION = "against-correction"
 
 
 class Finding(NamedTuple):
@@ -40,6 +42,7 @@ class Outcome(NamedTuple):
     """The shortlisted entry whose finding led to it."""
     start: int | None = None
     end: int = FOREVER
+    covers: str | None = None
 
 
 class _Clash(NamedTuple):
@@ -85,16 +88,16 @@ def decide(fold: Fold, claim: Header, findings: Mapping[str, Finding]) -> Iterat
             if clash.rule != OUTVOTED or clash.rival.id not in outvoting:
                 winner = next(n for n in clash.part if around(clash.rival.held(n), at)).header
                 yield Outcome(kinds.SUPERSEDE, claim, winner, clash.rule, clash.compared, at, until)
-    doubted = set()
+    doubted: dict[str, tuple[_Clash, Spans]] = {}
     for clash in clashes:
         overlap = intersect(left, clash.overlap)
         if overlap and clash.wins:
             loser = [node.header for node in clash.part if node.header.start < end_of(overlap)][-1]
             at, until = overlap[0][0], max(node.header.end for node in members)
             yield Outcome(kinds.SUPERSEDE, loser, claim, clash.rule, clash.compared, at, until)
-        elif overlap and clash.wins is None and clash.rival.id not in doubted:
-            doubted.add(clash.rival.id)
-            yield Outcome(kinds.DISJOIN, claim, clash.part[-1].header, clash.rule, clash.compared)
+        elif overlap and clash.wins is None:
+            doubted.setdefault(clash.rival.id, (clash, overlap))
+    yield from _disjoin(fold, claim, list(doubted.values()))
 
     if not joined:
         # It may be the earlier start of something that is already known.
@@ -115,6 +118,17 @@ def set_free(fold: Fold, outcomes: Sequence[Header]) -> list[Header]:
                             freed[waiting.id] = node.header
             freed.pop(fold.class_of(closure.other).id, None)
     return list(freed.values())
+
+
+def _disjoin(fold: Fold, claim: Header, doubts: Sequence[tuple[_Clash, Spans]]) -> list[Outcome]:
+    rivals = [(clash.rival, overlap) for clash, overlap in doubts]
+    linked = worth_linking(fold, fold.class_of(claim.id), rivals) if rivals else []
+    left_out = next((clash.compared for clash, _ in doubts if clash.rival not in linked), None)
+    return [
+        Outcome(kinds.DISJOIN, claim, c.part[-1].header, c.rule, c.compared, covers=left_out)
+        for c, _ in doubts
+        if c.rival in linked
+    ]
 
 
 def _join(fold: Fold, claim: Header, findings: Mapping[str, Finding], when: Spans) -> list[Outcome]:
@@ -161,9 +175,22 @@ def _clashes(
                 sides = (part, members) if wins is False else (members, part)
                 if obstacle := _obstacle(fold, *sides):
                     wins, rule = None, obstacle
+                elif rule in (LATER, OUTVOTED) and _corrects_since(*sides):
+                    wins, rule = None, AGAINST_CORRECTION
             # Saying the leader again does not end a contest that it already leads.
             if rival.id not in waiting or (wins and rule not in (LATER, OUTVOTED)):
                 yield _Clash(entry_id, rival, part, overlap, wins, rule)
+
+
+def _corrects_since(winners: Sequence[Node], losers: Sequence[Node]) -> bool:
+    """Whether a loser is a person's correction, made after all that speaks for the winners."""
+    newest = max(header.seq for node in winners for header in (node.header, *node.confirms))
+    return any(
+        edge.rule in (MISRECORDED, SETTLED) and edge.written_at <= node.header.seq
+        for node in losers
+        if node.header.seq > newest
+        for edge in node.edges
+    )
 
 
 def _obstacle(fold: Fold, winners: Sequence[Node], losers: Sequence[Node]) -> str | None:

@@ -36,6 +36,9 @@ RULES = {
     "branch": "they are for one key, but differ in subject or predicate",
     "new-version": "it is a later version of the key",
     "corrected": "a caller replaced it",
+    "misrecorded": "it was recorded wrongly",
+    "undone": "a decision was undone",
+    "against-correction": "a person's correction is not closed by what was known before it",
     "answered": "its clarifying question was answered",
     "settled": "a reviewer decided so",
     "loser-absent": "the claim that it would have closed was already gone",
@@ -103,7 +106,7 @@ def explain(view: View, header: Header) -> Explanation:
     node = fold.node(header.id)
     if header.kind != kinds.ASSERT or node is None:
         root = fold.node(header.under[0]) if header.under else node
-        undone = root is not None and (header in root.undone if header.under else root.retracted)
+        undone = fold.is_undone(header)
         filed = source.headers(root.header.id) if root else ()
         trail = [header, *(h for h in filed if h.target == header.id and fold.is_known(h))]
         return Explanation(

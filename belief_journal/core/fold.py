@@ -9,7 +9,15 @@ from typing import NamedTuple, Protocol
 from belief_journal.core import kinds
 from belief_journal.core.classes import Closure, FoldedClass, Node, divide, standing
 from belief_journal.core.spans import FOREVER, Spans, around, intersect, subtract
-from belief_journal.core.stored import CALLER, KEYED, OUTVOTED, RECONCILER, Body, Header
+from belief_journal.core.stored import (
+    CALLER,
+    KEYED,
+    MISRECORDED,
+    OUTVOTED,
+    RECONCILER,
+    Body,
+    Header,
+)
 
 PREFERENCES = ("self-stated", "recent", "confirmed")
 
@@ -121,6 +129,11 @@ class Fold:
         node = self.node(entry_id)
         return node is None or (node.retracted and all(n.retracted for n in self.family(entry_id)))
 
+    def is_undone(self, header: Header) -> bool:
+        """Whether an entry was retracted or, if it is a disjunct, settled."""
+        node = self.node(header.under[0] if header.under else header.id)
+        return node is not None and (header in node.undone if header.under else node.retracted)
+
     def _in_force(self, header: Header) -> Iterator[Closure]:
         """A closure whose winner stands. A caller's passes to what replaced a retracted winner."""
         links, seen = [(header.start, header)], {header.id}
@@ -219,14 +232,21 @@ class Fold:
         return found
 
     def kept_apart(self, folded: FoldedClass) -> set[str]:
-        """The classes that a person has decided about, by undoing or settling an edge."""
-        return {
-            self.class_of(end).id
-            for node in folded.nodes
-            for header in node.undone
-            if header.other
-            for end in header.under
-        } - {folded.id}
+        """The classes that a person has decided about, by retracting or settling an edge."""
+        found, queue = {folded.id}, [folded]
+        for side in queue:
+            for edge in (edge for node in side.nodes for edge in node.overruled):
+                # A large tangle has no edge for every pair, and was settled as a whole.
+                onward = edge.kind == kinds.DISJOIN and self._in_large_tangle(edge)
+                for other in map(self.class_of, edge.under if onward or side is folded else ()):
+                    if other.id not in found:
+                        found.add(other.id)
+                        queue += [other] if onward else []
+        return found - {folded.id}
+
+    def _in_large_tangle(self, edge: Header) -> bool:
+        ends = filter(None, map(self.node, edge.under))
+        return any(h.kind == kinds.DISJOIN and h.covers for end in ends for h in end.overruled)
 
     def dependents(self, entry_ids: Iterable[str]) -> set[str]:
         """The claims that may hold differently after these ones were annotated."""
@@ -262,7 +282,7 @@ def _closing(family: list[Node]) -> list[Header]:
 
 
 def _is_correction(edge: Header) -> bool:
-    return edge.kind == kinds.SUPERSEDE and edge.origin == CALLER
+    return edge.kind == kinds.SUPERSEDE and edge.origin == CALLER and edge.rule != MISRECORDED
 
 
 def _preference(folded: FoldedClass, at: int, prefer: str) -> tuple[int, ...]:

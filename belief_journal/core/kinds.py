@@ -22,6 +22,8 @@ TURN = "turn"
 BUILT_IN = frozenset(
     {ASSERT, CONFIRM, SUPERSEDE, RETRACT, MERGE, DISJOIN, ERASE, SETTLE, RECONCILED, REQUEUE, TURN}
 )
+BOOKKEEPING = frozenset({RECONCILED, REQUEUE, TURN})
+"""Kinds that record the app's own progress, and change no belief."""
 
 
 class Kind(NamedTuple):

@@ -23,6 +23,10 @@ OUTVOTED = "outvoted"
 """The rule of a `supersede` whose loser only waits, for as long as the winner holds."""
 ANSWERED = "answered"
 BRANCH = "branch"
+MISRECORDED = "misrecorded"
+SETTLED = "settled"
+UNDONE = "undone"
+"""The rule of a `retract` that leaves things as if its target had never been written."""
 
 
 class Header(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -45,7 +49,13 @@ class Header(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, g
     roots: tuple[str, ...] = ()
     """For an annotation on an annotation, the claims that it is about in the end."""
     covers: str | None = None
-    """For a merge, an earlier member that a search need not find, since it finds this one."""
+    """For a merge, an earlier member that a search need not find, since it finds this one. For a
+    `disjoin`, a further side of the tangle, which has no edge of its own to this claim."""
+
+    @property
+    def written_at(self) -> int:
+        """The seq at which an annotation's write began."""
+        return self.seq - self.lag
 
     @property
     def under(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import Model
 
+from belief_journal.core import tangles
 from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import FOREVER, end_of, to_datetime, to_end
@@ -31,7 +32,8 @@ KEYS: dict[type[Model], str] = {
 def rows_for(fold: Fold, claim_ids: Iterable[str], slot_key: bytes) -> Rows:
     """None of it depends on the clock, so a rebuild gives what the live run gave."""
     rows: Rows = {model: {} for model in KEYS}
-    for folded in fold.classes_of(claim_ids):
+    classes = fold.classes_of(claim_ids)
+    for folded in classes:
         for node in folded.nodes:
             entry_id = node.header.id
             body = None if node.erased else fold.source.body(entry_id)
@@ -46,14 +48,15 @@ def rows_for(fold: Fold, claim_ids: Iterable[str], slot_key: bytes) -> Rows:
             )
         if not all(node.erased for node in folded.nodes):
             rows[ClaimClass][folded.id] = _class(folded)
-        for header, _, overlap in fold.disjuncts(folded):
-            rows[UnsettledDisjunct][header.id] = None
-            if overlap:
-                rows[UnsettledDisjunct][header.id] = {
-                    "reason": header.rule,
-                    "opened_at": to_datetime(header.recorded),
-                    "open_until": to_end(end_of(overlap)),
-                }
+    for disjunct in tangles.near(fold, classes):
+        header = disjunct.header
+        rows[UnsettledDisjunct][header.id] = None
+        if tangles.leads(fold, disjunct):
+            rows[UnsettledDisjunct][header.id] = {
+                "reason": header.rule,
+                "opened_at": to_datetime(header.recorded),
+                "open_until": to_end(end_of(disjunct.overlap)),
+            }
     return rows
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from belief_journal.journal.beliefs import Beliefs
 from belief_journal.journal.capture import Capturing
+from belief_journal.journal.correcting import Correcting
 from belief_journal.journal.erasure import Erasing
 from belief_journal.journal.reading import Reading
 from belief_journal.journal.reconciling import Reconciling
@@ -16,7 +17,7 @@ from belief_journal.journal.review import Reviewing
 from belief_journal.journal.writing import Writing
 
 
-class Journal(Writing, Reading, Capturing, Reviewing, Erasing, Reconciling):
+class Journal(Writing, Reading, Capturing, Reviewing, Correcting, Erasing, Reconciling):
     """One agent's memory. Making one does no I/O.
 
     With `tags`, every read is gated by them, and what is written carries them.

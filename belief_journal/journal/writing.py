@@ -11,12 +11,13 @@ import msgspec
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.gate import can_see
-from belief_journal.core.stored import BLANK, unpack
+from belief_journal.core.stored import BLANK
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
 from belief_journal.inputs import fields
 from belief_journal.journal.base import JournalBase, async_version
+from belief_journal.writing import undoing
 from belief_journal.writing.claims import ClaimFields, claim_item
-from belief_journal.writing.draft import Draft, inherit, link_effects
+from belief_journal.writing.draft import Draft, inherit
 
 
 class Writing(JournalBase):
@@ -121,7 +122,10 @@ class Writing(JournalBase):
         metadata: Mapping[str, Any] | None = None,
         idempotency_key: str | None = None,
     ) -> Entry:
-        """Says that a claim was never true, or undoes an annotation. Returns the retraction."""
+        """Says that a claim was never true, or voids an annotation. Returns the retraction.
+
+        To take back a decision with all that followed from it, use `undo`.
+        """
         note = self._note(reason, by, metadata)
         fields.flag("whole_class", whole_class)
 
@@ -129,17 +133,20 @@ class Writing(JournalBase):
             header = self._target(draft, target)
             if kinds.is_permanent(header.kind):
                 raise InvalidEntry("target", f"an entry of kind {header.kind} cannot be undone.")
-            others = unpack((draft.body(header.id) or BLANK).detail).get("effects", [])
-            if whole_class and header.kind == kinds.ASSERT:
-                others = [node.header.id for node in draft.fold.class_of(header.id).members]
-            draft.snapshot.load(others)
-            for entry in (
-                header,
-                *(draft.headers(other)[0] for other in others if other != header.id),
-            ):
+            if header.kind == kinds.ASSERT and whole_class:
+                others = [node.header for node in draft.fold.class_of(header.id).members]
+            elif header.kind in (kinds.SETTLE, kinds.RETRACT) and not header.lag:
+                others = undoing.decision_of(draft.snapshot, header)
+            else:
+                others = []
+            stood = not draft.fold.is_undone(header)
+            draft.snapshot.load(end for other in others for end in (other.id, *other.under))
+            for entry in dict.fromkeys([header, *others]):
                 if can_see(self._gate, draft, entry):
                     draft.annotate(kinds.RETRACT, entry, note)
-            link_effects(draft)
+            undoing.refuse_opposites(draft)
+            if stood:
+                undoing.reopen_key(draft, header, note)
 
         write = self._write(idempotency_key, kinds.RETRACT, target, whole_class, note)
         return write.transact([target], build)[0]

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from belief_journal import index
-from belief_journal.core import kinds
+from belief_journal.core import kinds, tangles
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import end_of
 from belief_journal.core.stored import Header
@@ -93,7 +93,9 @@ def _indexes(snapshot: Snapshot, headers: Sequence[Header]) -> Iterator[Fault]:
                 documents.terms_of(header, body),
             )
             disjuncts |= {
-                d.header.id: d.header for d in fold.disjuncts(folded) if end_of(d.overlap) > now
+                d.header.id: d.header
+                for d in fold.disjuncts(folded)
+                if end_of(d.overlap) > now and tangles.leads(fold, d)
             }
     yield from audit.misindexed(snapshot, wanted)
     for entry_id in review_queue.missing(snapshot.store, list(disjuncts)):

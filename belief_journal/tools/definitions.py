@@ -83,20 +83,27 @@ class Recall(Tool, kw_only=True):
 
 
 class Correct(Tool, kw_only=True):
-    """Replace a remembered fact, in all of its wordings, with what is true now. The old one stays
-    on record as true until then."""
+    """Replace a remembered fact, in all of its wordings. If things changed, the old one stays on
+    record as true until then. If it was wrong all along, set misrecorded."""
 
     name = "correct"
     scope = "write"
 
     entry_id: EntryId
     statement: Statement
+    misrecorded: Annotated[
+        bool, Meta(description="True if the old fact was a mistake. The new one takes its dates.")
+    ] = False
+    subjects: Annotated[
+        tuple[str, ...], Meta(description="Only if it is about someone or something else.")
+    ] = ()
     valid_from: Since = None
 
     def run(self, call: Call) -> object:
-        new = call.journal.supersede(
+        new = (call.journal.correct if self.misrecorded else call.journal.supersede)(
             self.entry_id,
             self.statement,
+            subjects=self.subjects or None,
             valid_from=self.valid_from,
             by=call.by,
             idempotency_key=call.idempotency_key,
@@ -115,14 +122,28 @@ class Forget(Tool, kw_only=True):
     reason: str | None = None
 
     def run(self, call: Call) -> object:
-        call.journal.retract(
+        retraction = call.journal.retract(
             self.entry_id,
             whole_class=True,
             reason=self.reason,
             by=call.by,
             idempotency_key=call.idempotency_key,
         )
-        return {"forgotten": self.entry_id}
+        return {"forgotten": self.entry_id, "entry_id": retraction.id}
+
+
+class Undo(Tool, kw_only=True):
+    """Take back a call of remember, correct, forget or answer_question, so that memory is as if
+    it had not been made."""
+
+    name = "undo"
+    scope = "write"
+
+    entry_id: Annotated[str, Meta(description="The entry_id in that call's result.")]
+
+    def run(self, call: Call) -> object:
+        done = call.journal.undo(self.entry_id, by=call.by, idempotency_key=call.idempotency_key)
+        return {"undone": self.entry_id, "entry_id": done.id}
 
 
 class Erase(Tool, kw_only=True):
@@ -154,7 +175,7 @@ class Explain(Tool, kw_only=True):
 
 class OpenQuestions(Tool, kw_only=True):
     """List what is worth asking the user: `unclear` facts, where it is not known who or what was
-    meant (then use answer_question), and `conflicts`, which cannot both be true (then use forget
+    meant (then use answer_question), and `conflicts`, which cannot all be true (then use forget
     or correct on the wrong one)."""
 
     name = "open_questions"
@@ -189,7 +210,7 @@ class AnswerQuestion(Tool, kw_only=True):
         return _brief(settled)
 
 
-TOOLS = (Remember, Recall, Correct, Forget, Erase, Explain, OpenQuestions, AnswerQuestion)
+TOOLS = (Remember, Recall, Correct, Forget, Undo, Erase, Explain, OpenQuestions, AnswerQuestion)
 
 
 def _brief(entry: Entry) -> dict[str, Any]:

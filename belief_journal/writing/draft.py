@@ -8,10 +8,11 @@ from typing import Any
 import msgspec
 
 from belief_journal import signals
-from belief_journal.core import kinds
-from belief_journal.core.fold import Fold
+from belief_journal.core import kinds, tangles
+from belief_journal.core.classes import FoldedClass
+from belief_journal.core.fold import Fold, FoldedDisjunct
 from belief_journal.core.spans import FOREVER, around, end_of, intersect, subtract
-from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Body, Header, pack, unpack
+from belief_journal.core.stored import BLANK, KEYED, OUTVOTED, Body, Header, unpack
 from belief_journal.search import documents
 from belief_journal.store import meta, review_queue, search, versions
 from belief_journal.store.journal import GIVEN, NOW, Item, WriteStep
@@ -22,6 +23,8 @@ _FOLDED = frozenset(
     {kinds.SUPERSEDE, kinds.RETRACT, kinds.MERGE, kinds.DISJOIN, kinds.SETTLE, kinds.ERASE}
 )
 _KINDS_THAT_CHANGE_A_KEY = _FOLDED | {kinds.ASSERT}
+
+_Disjuncts = dict[str, FoldedDisjunct]
 
 
 class Draft:
@@ -40,6 +43,9 @@ class Draft:
         self.erased_through = snapshot.erased_through
         self.restoring = False
         """The entries are another journal's record: add nothing to them, and announce nothing."""
+        self.requeues = True
+        """Claims that come to hold again go back to the reconciler."""
+        self._joining: set[str] = set()
         self._added: dict[str, list[Header]] = {}
         self._bodies: dict[str, Body | None] = {}
         self._consulted: set[str] = set()
@@ -110,28 +116,39 @@ class Draft:
         classes = after.classes_of(affected)
         formerly = before.classes_of(affected - set(self._bodies))
         listed = {i: how for old in formerly for i, how in documents.listings(old).items()}
-        was_open = {
-            disjunct.header.id
-            for old in formerly
-            for disjunct in before.disjuncts(old)
-            if end_of(disjunct.overlap) > self.now
-        }
-        is_open: dict[str, int] = {}
         revived: list[Header] = []
         for folded in classes:
             for entry_id, listing in documents.listings(folded).items():
                 if listing != listed.get(entry_id, (FOREVER, documents.EXPIRED)):
                     yield self._document_step(entry_id, *listing)
-            for disjunct in after.disjuncts(folded):
-                if end_of(disjunct.overlap) > self.now:
-                    is_open[disjunct.header.id] = disjunct.header.seq
             revived += self._revived(before, folded.id)
-        for disjunct_id in was_open - is_open.keys():
-            yield review_queue.remove(disjunct_id)
-        for disjunct_id in is_open.keys() - was_open:
-            yield review_queue.add(disjunct_id, is_open[disjunct_id])
-        for header in sorted(revived, key=lambda header: header.seq):
+        was_open, is_open = self._open(before, formerly), self._open(after, classes)
+        yield from self._queue_steps(before, was_open, is_open)
+        revived += self._loosened(was_open, is_open)
+        for header in sorted(set(revived), key=lambda header: header.seq) if self.requeues else ():
             self.annotate(kinds.REQUEUE, header, rule="holds-again")
+
+    def _open(self, fold: Fold, classes: Sequence[FoldedClass]) -> _Disjuncts:
+        found = tangles.near(fold, classes, self.now)
+        return {d.header.id: d for d in found if end_of(d.overlap) > self.now}
+
+    def _queue_steps(self, before: Fold, was: _Disjuncts, now: _Disjuncts) -> Iterator[WriteStep]:
+        """The review queue lists one disjunct of each tangle."""
+        led = {i for i, disjunct in was.items() if tangles.leads(before, disjunct)}
+        leading = {i for i, disjunct in now.items() if tangles.leads(self.fold, disjunct)}
+        self._joining = now.keys() - leading
+        for disjunct_id in (was.keys() - now.keys()) | (led - leading):
+            yield review_queue.remove(disjunct_id)
+        for disjunct_id in leading - led:
+            yield review_queue.add(disjunct_id, now[disjunct_id].header.seq)
+
+    def _loosened(self, was: _Disjuncts, now: _Disjuncts) -> Iterator[Header]:
+        """When a side leaves a large tangle, its neighbours must be linked to the rest again."""
+        for header in (was[i].header for i in was.keys() - now.keys()):
+            if header.covers and not self.restoring and not self.fold.is_undone(header):
+                for side in self.fold.classes_of(header.under):
+                    if end_of(side.claimed) > self.now + len(self.items):
+                        yield from (node.header for node in side.members[-1:] if not node.pending)
 
     def _document_step(self, entry_id: str, end: int, state: int) -> WriteStep:
         # An end that is this write's own instant is known only to the store.
@@ -168,6 +185,8 @@ class Draft:
     def _announce(self, headers: Sequence[Header]) -> None:
         sent: dict[str, Any] = {"sender": signals.SENDER, "agent_id": self.snapshot.store.agent_id}
         for header in headers:
+            if header.id in self._joining:
+                continue  # Its tangle was announced when it opened.
             if header.kind == kinds.DISJOIN or header.rule == OUTVOTED:
                 signals.disjunct_opened.send_robust(
                     **sent, disjunct_id=header.id, entry_ids=header.under, reason=header.rule
@@ -176,7 +195,7 @@ class Draft:
                 signals.claim_superseded.send_robust(
                     **sent, entry_id=header.id, loser_id=header.target, winner_id=header.other
                 )
-            elif header.kind == kinds.SETTLE:
+            elif header.kind == kinds.SETTLE and not header.lag:
                 signals.disjunct_settled.send_robust(
                     **sent, disjunct_id=header.target, entry_id=header.id, outcome=header.rule
                 )
@@ -185,16 +204,6 @@ class Draft:
 def amend(item: Item, **changes: Any) -> Item:
     """The item with some fields of its body changed."""
     return item._replace(body=msgspec.structs.replace(item.body or BLANK, **changes))
-
-
-def link_effects(draft: Draft) -> None:
-    """Makes a draft's first entry stand for the rest, so that undoing it undoes them too."""
-    first, *rest = draft.items
-    if rest:
-        detail = unpack(first.body.detail if first.body else b"")
-        draft.items[0] = amend(
-            first, detail=pack(detail | {"effects": [i.header.id for i in rest]})
-        )
 
 
 def inherit(draft: Draft, old: Header, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -54,3 +54,13 @@ def everything(journal, judge):
     question(journal)
     journal.reconcile()
     return oslo
+
+
+def notes(journal, count, **fields):
+    """With a judge that finds every pair in conflict, they are one tangle."""
+    said = journal.append_many(
+        {"statement": f"Dana's locker is number {number}", "subjects": ["Dana"], **fields}
+        for number in range(count)
+    )
+    journal.reconcile()
+    return said

@@ -137,5 +137,5 @@ def test_no_claim_text_reaches_a_message_session_cookie_or_log(alice, journal, j
     kept += [str(message) for page in pages for message in page.response.context["messages"]]
     kept += [page.url for page in pages]
     kept += [str(alice.client.cookies), caplog.text, str(list(LogEntry.objects.values()))]
-    assert "The claim was replaced by this one." in kept
+    assert "This claim has taken the place of the wrong one." in kept
     assert not [text for text in kept if "Dana" in text]

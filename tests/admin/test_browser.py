@@ -112,8 +112,9 @@ def test_items_are_selected_and_decided_together(page, journal, judge):
     page.get_by_label("Select all").check()
     page.locator(".bj-item").first.press("x")
     expect(page.get_by_text("Selected: 2")).to_be_visible()
-    page.get_by_role("combobox").select_option(label="Both true")
-    page.get_by_role("button", name="Apply").click()
+    page.keyboard.press("a")
+    page.keyboard.type("Both")
+    press(page, "Enter")
     expect(page.get_by_text("You decided 2 items.")).to_be_visible()
     assert ["Atlas" in found.entries[0].statement for found in journal.disjuncts()] == [True]
 
@@ -127,7 +128,7 @@ def test_a_belief_is_audited_from_its_bar_and_put_right(page, journal, judge):
     expect(page.get_by_role("heading", name="Dana lives in Oslo")).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     page.locator("summary", has_text="Correct").click()
-    page.get_by_label("What is true instead").fill("Dana has a flat in Oslo")
+    page.get_by_label("What it should say").fill("Dana has a flat in Oslo")
     page.get_by_role("button", name="Correct").click()
     expect(page.get_by_role("heading", name="Dana has a flat in Oslo")).to_be_visible()
     assert believed(journal) == ["Dana has a flat in Oslo", "Dana moved to Lima"]

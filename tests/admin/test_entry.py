@@ -76,26 +76,69 @@ def test_confirming_counts_once_however_often_it_is_sent(page_of, journal, judge
 
 
 @pytest.mark.parametrize(
-    ("when", "in_2021"),
+    ("button", "typed", "in_2021"),
     [
-        ({}, "Dana lives in Olso"),
-        ({"correct__valid_from": "2020-06-01"}, "Dana lives in Oslo"),
-        ({"correct__always": "on"}, "Dana lives in Oslo"),
+        ("Replace", {}, "Dana lives in Olso"),
+        ("Replace", {"replace__since": "2020-06-01"}, "Dana lives in Oslo"),
+        ("Correct", {}, "Dana lives in Oslo"),
     ],
 )
-def test_a_correction_replaces_the_claim_from_when_it_says(page_of, journal, judge, when, in_2021):
+def test_a_claim_is_replaced_or_corrected_and_that_undone(
+    page_of, journal, judge, button, typed, in_2021
+):
     old = say(journal, "Dana lives in Olso", valid_from="2020-01-01")
-    page = page_of(old).press("Correct", correct__statement="Dana lives in Oslo", **when)
-    assert "Replaced Dana lives in Olso" in page.text
+    typed = {f"{button.lower()}__statement": "Dana lives in Oslo", **typed}
+    page = page_of(old).press(button, **typed)
     assert believed(journal) == ["Dana lives in Oslo"]
     assert believed(journal, as_of="2021-01-01") == [in_2021]
     assert {entry.by for entry in journal.entries()[-2:]} == {"alice"}
+    page.press("Undo")
+    assert believed(journal) == ["Dana lives in Olso"]
 
 
-def test_correcting_a_keyed_belief_writes_its_next_version_with_the_same_type(page_of, journal):
+def test_the_form_keeps_or_changes_the_subjects_and_both_dates(page_of, journal, judge):
+    old = say(journal, "Dana runs", valid_from="2020-01-01 10:00:30", valid_to="2020-08-01")
+    page = page_of(old).press("Correct", correct__statement="Dana swims")
+    new = journal.entries(kinds=["assert"])[-1]
+    assert (new.valid_from, new.valid_to) == (old.valid_from, old.valid_to)
+    typed = {"statement": "They swim", "subjects": "Sam, Lee", "valid_from": "2021-02-03"}
+    page.press("Correct", correct__valid_to="", **{f"correct__{n}": v for n, v in typed.items()})
+    (claim,) = journal.sheet().claims
+    assert (claim.subjects, claim.valid_from.year, claim.valid_to) == (("Sam", "Lee"), 2021, None)
+
+
+def test_a_repeat_meanwhile_does_not_stop_a_correction(page_of, journal, judge):
+    page = page_of(say(journal, "Dana runs"))
+    say(journal, "Dana runs")
+    page.press("Correct", correct__statement="Dana swims")
+    assert believed(journal) == ["Dana swims"]
+
+
+def test_undoing_an_answer_takes_its_claim_too(page_of, journal):
+    asked = question(journal)
+    journal.answer(asked.id, "Maria")
+    page_of(asked).press("Undo")
+    assert believed(journal) == [asked.statement]
+
+
+def test_an_undo_that_a_later_correction_rests_on_says_so(page_of, journal, judge):
+    runs = say(journal, "Dana runs")
+    journal.correct(journal.correct(runs.id, "Dana swims").id, "Dana walks", by="bob")
+    assert "A later decision rests on this one" in page_of(runs).press("Undo").text
+    assert believed(journal) == ["Dana walks"]
+
+
+def test_a_confirmation_is_credited_to_its_speaker(page_of, journal, judge):
+    journal.confirm((runs := say(journal, "Dana runs")).id, speaker="Dana", by="chat key")
+    assert "Confirmed · Dana" in page_of(runs).text
+
+
+@pytest.mark.parametrize("button", ["Correct", "Replace"])
+def test_a_keyed_belief_gets_its_next_version_with_the_same_type(page_of, journal, button):
     page = page_of(journal.beliefs.upsert("seats", 5, subject="Lee").record)
-    assert "This key holds JSON" in page.press("Correct", correct__statement="six").text
-    page.press("Correct", correct__statement="6")
+    field = f"{button.lower()}__statement"
+    assert "This key holds JSON" in page.press(button, **{field: "six"}).text
+    page.press(button, **{field: "6"})
     record = journal.beliefs.profile("seats")
     assert (record.value, record.version, record.entry.by) == (6, 2, "alice")
 
@@ -106,7 +149,7 @@ def test_correcting_a_keyed_belief_writes_its_next_version_with_the_same_type(pa
         ({"statement": " "}, "This field is required"),
         ({"statement": "Her card is 4111 1111 1111 1111"}, "This looks like a secret"),
         ({"statement": "Dana swims", "valid_from": "3/4/2026"}, "could be day/month"),
-        ({"statement": "Dana swims", "valid_from": "2026-01-01", "always": "on"}, "not both"),
+        ({"statement": "Dana swims", "valid_to": "2001-01-01"}, "Must be after"),
     ],
 )
 def test_a_refused_correction_says_why(page_of, journal, judge, typed, problem):
@@ -162,7 +205,11 @@ def test_undoing_one_effect_of_an_undo_restores_the_whole_settlement(page_of, jo
 def test_an_action_on_a_claim_that_changed_meanwhile_changes_nothing(page_of, journal, judge):
     page = page_of(runs := say(journal, "Dana runs"))
     journal.supersede(runs.id, "Dana swims")
-    assert "nothing was changed" in page.press("Correct", correct__statement="Dana walks").text
+    page = page.press("Correct", correct__statement="Dana walks")
+    assert ("nothing was changed" in page.text, "Dana walks</textarea>" in page.html) == (
+        True,
+        True,
+    )
     assert believed(journal) == ["Dana swims"]
 
 

@@ -3,11 +3,16 @@ import pytest
 from belief_journal import Journal
 from belief_journal.admin import queue
 from belief_journal.models import UnsettledDisjunct
-from tests.admin.stories import believed, branch, contest, disjunct, question, say
+from tests.admin.stories import believed, branch, contest, disjunct, notes, question, say
 from tests.admin.visiting import QUEUE, ROOT, pages_of
 
 MARCO, PRIYA = "Dana reports to Marco on Atlas", "Dana reports to Priya on Atlas"
 EMPTY = "Nothing waits for review."
+
+
+@pytest.fixture
+def judge(either_judge):
+    return either_judge
 
 
 def items(page):
@@ -46,7 +51,7 @@ def test_each_kind_is_counted_and_listed_across_journals_oldest_first(alice, jou
     ("button", "typed", "left"),
     [
         ("This one", {}, [MARCO]),
-        ("That one", {}, [PRIYA]),
+        ("This one", {"nth": 1}, [PRIYA]),
         ("Same thing", {}, [PRIYA]),
         ("Both true", {}, [MARCO, PRIYA]),
         ("Neither", {}, []),
@@ -73,10 +78,10 @@ def test_a_decision_takes_effect_names_its_reviewer_and_can_be_undone(
 
 def test_the_queue_says_which_way_the_last_decision_went(alice, journal, judge):
     disjunct(journal, judge)
-    page = alice.open(QUEUE).press("That one")
+    page = alice.open(QUEUE).press("This one", 1)
     assert f"Settled for {PRIYA}, against {MARCO}" in page.text
     page = page.press("Undo").press("Correct", text="Dana left")
-    assert "both are corrected to Dana left" in page.text
+    assert "they are corrected to Dana left" in page.text
 
 
 def test_a_decision_leads_straight_to_the_next_item(alice, journal, judge):
@@ -90,7 +95,7 @@ def test_a_decision_leads_straight_to_the_next_item(alice, journal, judge):
 
 def test_an_outvoted_claim_can_be_made_the_winner(alice, journal, judge):
     contest(journal, judge)
-    alice.open(QUEUE).press("That one")
+    alice.open(QUEUE).press("This one", 1)
     assert believed(journal) == ["Dana prefers coffee"]
 
 
@@ -147,7 +152,7 @@ def test_the_second_reviewer_is_told_and_changes_nothing(alice, staff, journal, 
     late = alice.open(QUEUE)
     staff("bob", "review_journal").open(QUEUE).press("This one")
     before = journal.entries()
-    assert "got there first" in late.press("That one").text
+    assert "got there first" in late.press("This one", 1).text
     assert journal.entries() == before
 
 
@@ -155,7 +160,7 @@ def test_a_side_that_changed_after_it_was_shown_is_shown_again(alice, journal, j
     marco, _ = disjunct(journal, judge)
     late = alice.open(QUEUE)
     journal.confirm(marco.id)
-    page = late.press("That one")
+    page = late.press("This one", 1)
     assert "got there first" in page.text
     assert "said 2 times" in page.text
     assert believed(journal) == [MARCO, PRIYA]
@@ -198,7 +203,7 @@ def test_many_are_decided_at_once_and_undone_at_once(alice, journal, judge):
     journals[2].settle(journals[2].disjuncts()[0].id, "both")
     page = page.press("Apply", item=boxes(page), outcome="first")
     assert "You decided 2 items." in page.text
-    assert "so 1 item was left as it is" in page.text
+    assert "in agent-2 was not recorded" in page.text
     assert "1 item was left: A question needs an answer of its own." in page.text
     assert believed(journals[0]) == [MARCO]
     assert "2 decisions were undone." in page.press("Undo").text
@@ -215,7 +220,7 @@ def test_an_undo_that_comes_twice_lands_once(alice, journal, judge):
     page = alice.open(QUEUE).press("Neither")
     page.press("Undo")
     before = journal.entries()
-    assert "had been undone or erased already" in page.press("Undo").text
+    assert "undone already" in page.press("Undo").text
     assert journal.entries() == before
 
 
@@ -278,3 +283,66 @@ def test_a_damaged_link_is_not_found(alice, query):
 def test_a_damaged_form_is_a_bad_request(alice, journal, item):
     branch(journal)
     assert alice.open(QUEUE).press("Neither", item=item).status == 400
+
+
+def test_a_three_way_tie_is_one_item_and_none_of_them_leaves_none(alice, journal, judge):
+    judge.default = "conflict"
+    notes(journal, 3, claim_type="trait", valid_from="2024-01-01")
+    page = alice.open(QUEUE)
+    assert (len(items(page)), "All 1" in page.text, "3 sides" in page.text) == (1, True, True)
+    page = page.press("Apply", item=boxes(page), outcome="neither")
+    assert (believed(journal), "got there first" in page.text) == ([], False)
+    page.press("Undo").press("This one", 1)
+    assert believed(journal) == ["Dana's locker is number 1"]
+
+
+def test_a_contest_marks_the_side_that_is_served(alice, journal, judge):
+    contest(journal, judge)
+    text = alice.open(QUEUE).text
+    assert text.index("tea") < text.index("Served until you decide") < text.index("coffee")
+
+
+def test_the_second_reviewer_learns_what_happened_and_has_nothing_to_undo(
+    alice, staff, journal, judge
+):
+    disjunct(journal, judge, "Borealis")
+    disjunct(journal, judge)
+    late = alice.open(QUEUE).press("Both true")
+    staff("bob", "review_journal").open(QUEUE).press("This one")
+    page = late.press("Correct", text="Dana reports to Lee")
+    assert f"Your decision on {MARCO} / {PRIYA} in agent-1 was not recorded" in page.text
+    assert f"Settled for {MARCO}, against {PRIYA} · bob" in page.text
+    assert "You had typed: Dana reports to Lee" in page.text
+    assert not page.has_button("Undo")
+
+
+def test_a_correction_is_kept_if_a_side_was_said_again_meanwhile(alice, journal, judge):
+    disjunct(journal, judge)
+    late = alice.open(QUEUE)
+    say(journal, MARCO)
+    late.press("Correct", text="Dana reports to Lee").press("Correct")
+    assert believed(journal) == ["Dana reports to Lee"]
+
+
+def test_a_keyed_false_is_corrected_as_a_boolean(alice, journal):
+    for predicate in ("email", "post"):
+        journal.beliefs.upsert("newsletter", True, predicate=[predicate])
+    alice.open(QUEUE).press("Correct", text="false")
+    assert journal.beliefs.profile("newsletter").value is False
+
+
+def test_sides_with_different_readers_ask_who_may_read_the_correction(alice, journal, judge):
+    judge.default = "conflict"
+    for tag in ("hr", "support"):
+        say(journal, f"Dana is known to {tag}", "note", tags=[tag])
+    page = alice.open(QUEUE).press("Correct", text="Dana left")
+    assert journal.sheet().claims[0].tags == ()
+    page.press("Undo").press("Correct", text="Dana left", tags="hr")
+    assert journal.sheet().claims[0].tags == ("hr",)
+
+
+def test_the_last_item_of_a_page_leads_to_the_first_of_the_next(alice, journal):
+    for number in range(22):
+        branch(journal, f"plan {number}")
+    following = journal.disjuncts()[20].id
+    assert alice.open(QUEUE).press("Neither", 19).url.endswith(f"#item-{following}")

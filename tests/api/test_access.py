@@ -17,6 +17,7 @@ from tests.reading import believed
 BODIES = {
     "append": {"statement": "It rains"},
     "supersede": {"statement": "It rains"},
+    "correct": {"statement": "It rains"},
     "settle": {"outcome": "neither"},
     "put_belief": {"value": "rice"},
     "capture": {"text": "It rains in Rome."},
@@ -25,8 +26,8 @@ BODIES = {
 }
 NEEDS = {
     "erase": {"erase_entry", "erase_belief", "erase_subject", "erase_journal"},
-    "review": {"settle", "answer", "list_disjuncts", "list_questions"},
-    "write": {"confirm", "retract", *BODIES} - {"settle"},
+    "review": {"settle", "answer", "list_disjuncts", "list_questions", "correct", "undo"},
+    "write": {"confirm", "retract", "undo", *BODIES} - {"settle"},
 }
 
 

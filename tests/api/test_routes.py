@@ -3,6 +3,7 @@ from urllib.parse import quote
 import pytest
 
 from belief_journal import Journal
+from tests.admin.stories import notes
 from tests.api.conftest import refusal
 from tests.reading import believed
 
@@ -42,8 +43,27 @@ def test_a_claim_is_confirmed_replaced_and_brought_back(api):
     assert api.get(f"entries/{old}/explain/").json()["status"] == "superseded"
     assert api.post(f"entries/{new['id']}/retract/", {"reason": "misheard"}).status_code == 201
     assert api.statements() == ["Dana prefers tea"]
-    (notes,) = api.pages(f"entries/{old}/annotations/")
-    assert [note["kind"] for note in notes][:2] == ["confirm", "supersede"]
+    (steps,) = api.pages(f"entries/{old}/annotations/")
+    assert [step["kind"] for step in steps][:2] == ["confirm", "supersede"]
+
+
+def test_a_claim_is_corrected_and_the_correction_undone(api):
+    old = api.post("entries/", TEA).json()
+    new = api.post(f"entries/{old['id']}/correct/", {"statement": "Dana prefers coffee"}).json()
+    assert (new["valid_from"], api.statements()) == (old["valid_from"], ["Dana prefers coffee"])
+    confirmation = api.post(f"entries/{new['id']}/confirm/").json()
+    refused = api.post(f"entries/{new['id']}/undo/")
+    assert (refused.status_code, refused.json()["code"]) == (409, "cannot_undo")
+    undone = api.post(f"entries/{new['id']}/undo/", {"together_with": [confirmation["id"]]})
+    assert (undone.status_code, api.statements()) == (201, ["Dana prefers tea"])
+
+
+def test_a_tangle_is_listed_and_settled_as_one(api, journal, judge):
+    judge.default = "conflict"
+    said = notes(journal, 50, topic="locker")
+    ((tangle,),) = api.pages("disjuncts/")
+    api.post(f"disjuncts/{tangle['id']}/settle/", {"outcome": "winner", "winner": said[7].id})
+    assert (len(tangle["entry_ids"]), api.statements()) == (50, [said[7].statement])
 
 
 def test_a_receipt_gives_the_same_sheet_later(api):

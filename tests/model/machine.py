@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from belief_journal import InvalidEntry, Journal, Verdict
+from belief_journal.exceptions import CannotUndo
+from belief_journal.journal.review import OUTCOMES
 from belief_journal.monitoring.verify import verify
 from belief_journal.store.keys import Key
 from belief_journal.testing import Clock
@@ -26,6 +28,7 @@ statements = st.tuples(
 ).map(" ".join)
 days = st.sampled_from([None, None, None, -30, -20, -10, 5, 60])
 picks = st.integers(0, 50)
+DECISIONS = ("confirm", "correct", "supersede", "retract", "keyed", *OUTCOMES)
 
 
 class TruthfulJudge:
@@ -103,7 +106,7 @@ class JournalMachine(RuleBasedStateMachine):
             self.check()
 
     @rule(index=picks, statement=statements, day=days, stated=st.booleans())
-    def correct(self, index, statement, day, stated):
+    def supersede(self, index, statement, day, stated):
         if (claim := self.pick(index, "assert")) and not claim.detail:
             self.journal.supersede(claim.id, statement, **self.fields(day, stated))
             self.by_people = True
@@ -116,15 +119,16 @@ class JournalMachine(RuleBasedStateMachine):
             self.check()
 
     @rule(index=picks)
-    def undo(self, index):
+    def retract_annotation(self, index):
         if note := self.pick(
             index, "merge", "supersede", "retract", "settle", "confirm", "disjoin"
         ):
-            self.journal.retract(note.id)
+            with suppress(CannotUndo):  # It would restore one of two opposite decisions.
+                self.journal.retract(note.id)
             self.by_people = self.keyed_undone = True
             self.check()
 
-    @rule(index=picks, outcome=st.sampled_from(["winner", "same", "both", "neither", "correction"]))
+    @rule(index=picks, outcome=st.sampled_from(OUTCOMES))
     def settle(self, index, outcome):
         if disjuncts := self.journal.disjuncts():
             disjunct = disjuncts[index % len(disjuncts)]
@@ -134,9 +138,74 @@ class JournalMachine(RuleBasedStateMachine):
             }
             with suppress(InvalidEntry):  # A key cannot hold both.
                 self.journal.settle(disjunct.id, outcome, **extra.get(outcome, {}))
-                assert disjunct.id not in [other.id for other in self.journal.disjuncts()]
+                after = [other.entry_ids for other in self.journal.disjuncts(ids=[disjunct.id])]
+                assert all(len(sides) < len(disjunct.entry_ids) for sides in after)
             self.by_people = True
             self.check()
+
+    @rule(index=picks, statement=statements, day=days)
+    def correct(self, index, statement, day):
+        if (claim := self.pick(index, "assert")) and not claim.detail:
+            with suppress(InvalidEntry):  # It was retracted, or the day is after its end.
+                self.journal.correct(claim.id, statement, **self.fields(day))
+            self.by_people = True
+            self.check()
+
+    @rule(index=picks)
+    def undo(self, index):
+        if entry := self.pick(index, "assert", "supersede", "retract", "settle", "confirm"):
+            with suppress(CannotUndo):
+                self.journal.undo(entry.id)
+            self.by_people = self.keyed_undone = True
+            self.check()
+
+    @precondition(lambda self: not self.judge.down)
+    @rule(what=st.sampled_from(DECISIONS), index=picks, statement=statements, day=days)
+    def decide_and_undo(self, what, index, statement, day):
+        """Decide, reconcile, undo, reconcile: the sheet and the queue are as they were."""
+        self.journal.reconcile()
+        before = self.state()
+        if any(claim.pending for claim in before[0]):
+            return  # It waits to be judged again after an outage.
+        try:
+            decision = self.decide(what, index, statement, day)
+        except InvalidEntry:
+            return
+        if decision:
+            self.journal.reconcile()
+            self.journal.undo(decision.id)
+            self.journal.reconcile()
+            assert self.state() == before
+            self.keyed_undone |= what == "keyed"
+            self.check()
+
+    def decide(self, what, index, statement, day):
+        journal, claim, disjuncts = (
+            self.journal,
+            self.pick(index, "assert"),
+            self.journal.disjuncts(),
+        )
+        if what == "keyed":
+            return journal.beliefs.upsert("diet", next(self.serial), **self.fields(day)).record
+        if what in OUTCOMES:
+            if not disjuncts:
+                return None
+            disjunct = disjuncts[index % len(disjuncts)]
+            winner = disjunct.entry_ids[index % len(disjunct.entry_ids)]
+            extra = {"winner": {"winner": winner}, "correction": {"statement": statement}}
+            return journal.settle(disjunct.id, what, **extra.get(what, {}))
+        if claim is None or (claim.detail and what in ("correct", "supersede")):
+            return None
+        if what in ("correct", "supersede"):
+            return getattr(journal, what)(claim.id, statement, **self.fields(day))
+        if what == "retract":
+            return journal.retract(claim.id, whole_class=bool(index % 2))
+        return journal.confirm(claim.id)
+
+    def state(self):
+        sheets = [self.journal.sheet(as_of=START + day * DAY, limit=500) for day in (-25, -15, 70)]
+        claims = [c for sheet in (self.journal.sheet(limit=500), *sheets) for c in sheet.claims]
+        return claims, [(d.id, d.entry_ids, d.confirmations) for d in self.journal.disjuncts()]
 
     @rule(day=days)
     def write_keyed(self, day):
@@ -249,14 +318,16 @@ class JournalMachine(RuleBasedStateMachine):
         sheet = self.journal.sheet(limit=500)
         assert not any(claim.pending for claim in sheet.claims)
         self.journal.replay()
-        listed = {i for d in self.journal.disjuncts() for i in d.entry_ids}
+        listed = [disjunct.entry_ids for disjunct in self.journal.disjuncts()]
         if self.by_people or self.erased or len(self.journal.entries(kinds=["assert"])) > 9:
             return  # People may keep rivals apart, and a shortlist holds eight classes.
         for first, second in itertools.combinations(sheet.claims, 2):
             pair = self.journal.get(first.entry_id), self.journal.get(second.entry_id)
             if TruthfulJudge.verdict(*pair) in (Verdict.conflict, Verdict.update):
-                assert second.entry_id in first.provenance.disjunct_with
-                assert listed
+                assert (first.uncertain, second.uncertain) == (True, True)
+                both = [set(first.provenance.members), set(second.provenance.members)]
+                classes = [[self.journal.explain(i).members for i in ids] for ids in listed]
+                assert any(all(any(own & {*m} for m in sides) for own in both) for sides in classes)
 
     def check_erased(self):
         store = self.journal._store

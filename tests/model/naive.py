@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 NEVER = datetime.max.replace(tzinfo=UTC)
-BY_CALLERS = ("corrected", "new-version")
+BY_CALLERS = ("corrected", "new-version", "misrecorded")
 
 
 class NaiveJournal:

@@ -43,6 +43,26 @@ def test_a_fact_is_remembered_corrected_and_explained(use):
     assert "replaced" in use("explain", entry_id=old)["summary"]
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments", "in_2021"),
+    [
+        ("correct", {"statement": "Dana prefers coffee"}, [TEA["statement"]]),
+        (
+            "correct",
+            {"statement": "Dana prefers coffee", "misrecorded": True},
+            ["Dana prefers coffee"],
+        ),
+        ("forget", {}, []),
+    ],
+)
+def test_a_call_is_undone_by_the_id_in_its_result(use, journal, tool, arguments, in_2021):
+    old = use("remember", **TEA, valid_from="2020-01-01")["entry_id"]
+    result = use(tool, entry_id=old, **arguments)
+    assert believed(journal, as_of="2021-01-01") == in_2021
+    use("undo", entry_id=result["entry_id"])
+    assert believed(journal) == [TEA["statement"]]
+
+
 @pytest.mark.parametrize("tool", ["forget", "erase"])
 def test_forgetting_takes_every_wording(use, journal, tool):
     first = use("remember", **TEA)["entry_id"]

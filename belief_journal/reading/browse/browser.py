@@ -19,9 +19,6 @@ from belief_journal.store.snapshot import Snapshot
 
 T = TypeVar("T")
 
-BOOKKEEPING = frozenset({kinds.RECONCILED, kinds.REQUEUE, kinds.TURN})
-"""Kinds that record the app's own progress, and change no belief."""
-
 
 class Browser:
     """It has no reader gate: it is for people who may see the whole journal."""
@@ -73,13 +70,13 @@ class Browser:
         return [
             header
             for header in filed
-            if header.kind not in BOOKKEEPING and self.fold.is_known(header)
+            if header.kind not in kinds.BOOKKEEPING and self.fold.is_known(header)
         ]
 
     def ended_by(self, annotation: Header) -> Header | None:
         """The retraction or settlement that has made an annotation void, if one has."""
         root = self.fold.node(annotation.under[0] if annotation.under else annotation.id)
-        if root is None or not (annotation in root.undone if annotation.under else root.retracted):
+        if root is None or not self.fold.is_undone(annotation):
             return None
         return next(
             header
@@ -92,7 +89,7 @@ class Browser:
         """A `supersede` that a settlement wrote, which names the claim that was chosen."""
         nodes = (node for side in settlement.under for node in self.fold.family(side))
         filed = (header for node in nodes for header in self.snapshot.headers(node.header.id))
-        own = (header for header in filed if header.seq - header.lag == settlement.seq)
+        own = (header for header in filed if header.written_at == settlement.written_at)
         return next((header for header in own if header.kind == kinds.SUPERSEDE), None)
 
     def disjuncts(self, claim: Header) -> list[FoldedDisjunct]:
@@ -100,10 +97,10 @@ class Browser:
         found = self.fold.disjuncts(self.fold.class_of(claim.id))
         return [disjunct for disjunct in found if end_of(disjunct.overlap) > self.view.at]
 
-    def version(self, claim: Header) -> int:
-        """Rises when anything happens to a claim or to a restatement of it."""
-        headers = (h for node in self.fold.family(claim.id) for h in self.annotations(node.header))
-        return max((header.seq for header in headers), default=0)
+    def steps(self, claim_id: str) -> list[Header]:
+        """What has happened to a claim and to its restatements."""
+        family = self.fold.family(claim_id) if is_entry_id(claim_id) else ()
+        return [header for node in family for header in self.annotations(node.header)]
 
 
 def browse_together(reads: Sequence[tuple[str, Callable[[Browser], T]]]) -> list[T]:

@@ -10,7 +10,7 @@ from belief_journal.core import kinds
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.stored import BLANK, Header
 from belief_journal.language.text import normalize
-from belief_journal.reading.browse.browser import BOOKKEEPING, Browser
+from belief_journal.reading.browse.browser import Browser
 from belief_journal.reading.history import positions_at
 from belief_journal.search import documents
 from belief_journal.store.search import propose
@@ -117,7 +117,11 @@ def _claims(browser: Browser, wanted: Filter, seqs: range, cursor: bytes, size: 
 
 
 def _is_kind(header: Header, wanted: Filter) -> bool:
-    return wanted.kind in (header.kind, ANY_KIND) if wanted.kind else header.kind not in BOOKKEEPING
+    return (
+        wanted.kind in (header.kind, ANY_KIND)
+        if wanted.kind
+        else header.kind not in kinds.BOOKKEEPING
+    )
 
 
 def _said_by(browser: Browser, wanted: Filter, ids: list[str]) -> list[str]:

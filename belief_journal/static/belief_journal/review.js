@@ -3,6 +3,8 @@
 {
   const queue = document.getElementById("queue");
   const items = [...queue.querySelectorAll(".bj-item")];
+  const bulk = document.getElementById("bulk");
+  let left = items[0];
 
   const goTo = (item) => {
     item.focus({ preventScroll: true });
@@ -25,6 +27,13 @@
     if (key === "j" || key === "k") {
       const next = items[items.indexOf(item) + (key === "j" ? 1 : -1)];
       if (next) goTo(next);
+      else if (key === "j" && !event.repeat) document.querySelector("a[rel=next]")?.click();
+      return;
+    }
+    if (key === "a" && bulk) {
+      event.preventDefault();
+      left = item;
+      bulk.elements.outcome.focus();
       return;
     }
     const scope = key === "u" ? document.getElementById("undo") : item;
@@ -35,6 +44,13 @@
     if (scope === item && isOutOfSight(item)) goTo(item);
     else if (control.type === "text") control.focus();
     else control.click();
+  });
+
+  bulk?.elements.outcome.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") goTo(left);
+    if (event.key !== "Enter" || !event.target.value) return;
+    event.preventDefault();
+    bulk.requestSubmit();
   });
 
   const all = document.getElementById("select-all");
@@ -57,8 +73,9 @@
   }
 
   history.scrollRestoration = "manual";
-  const refused = queue.querySelector("[data-refused] input[type=text]");
+  const undecided = queue.querySelector("[data-left]");
+  const typed = undecided?.querySelector("input[name=text]");
   const named = items.find((item) => `#${item.id}` === location.hash);
-  if (refused) refused.focus();
-  else goTo(named ?? queue.firstElementChild);
+  if (typed?.value) typed.focus();
+  else goTo(undecided ?? named ?? queue.firstElementChild);
 }
