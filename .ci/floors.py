@@ -9,3 +9,5 @@ extras = project["optional-dependencies"]
 for requirement in (*project["dependencies"], *extras["local"], *extras["mcp"]):
     if found := re.fullmatch(r"([\w-]+)(?:\[.*\])?>=([\d.]+)", requirement):
         print(f"{found[1]}=={found[2]}")
+# A later transport for Celery refuses the oldest Redis client, and does not tell pip.
+print("kombu<5.5")

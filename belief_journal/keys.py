@@ -49,7 +49,7 @@ def issue(
     agent: str,
     *,
     scopes: Sequence[str] = DEFAULT_SCOPES,
-    tags: Sequence[str] = (),
+    tags: Sequence[str] | None = None,
     expires_at: Instant | None = None,
 ) -> tuple[ApiKey, str]:
     """Makes a key for one agent id, or for a prefix that ends in `*`.
@@ -76,7 +76,7 @@ def issue(
         digest=_digest(secret),
         agent=agent,
         scopes=[scope for scope in SCOPES if scope in wanted],
-        tags=list(fields.names("tags", tags)),
+        tags=list(fields.names("tags", fields.reader_tags(tags))),
         expires_at=end,
     )
     return key, secret

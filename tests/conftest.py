@@ -10,7 +10,7 @@ from belief_journal import Journal
 from belief_journal.testing import Clock, ScriptedJudge
 from example_project.servers import RedisServer
 from tests.anthropic_stand_in import StandIn, judging
-from tests.engines import PostgresServer, redis_cluster
+from tests.engines import MariaDBServer, PostgresServer, redis_cluster
 
 
 @pytest.fixture(scope="session")
@@ -23,12 +23,14 @@ def shared_redis(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    if not os.environ.get("TEST_POSTGRES"):
+    servers = {"TEST_POSTGRES": PostgresServer, "TEST_MARIADB": MariaDBServer}
+    start = next((server for name, server in servers.items() if os.environ.get(name)), None)
+    if start is None:
         yield
         return
-    with PostgresServer() as server:
+    with start() as server:
         for database in django_settings.DATABASES.values():
-            database.update(HOST=str(server.folder), PORT=server.port)
+            database.update(server.address)
         yield
 
 

@@ -1,8 +1,10 @@
 """A reader with tags sees only the claims whose tags match, by any way in."""
 
+from functools import partial
+
 import pytest
 
-from belief_journal import EntryNotFound, InvalidEntry, Journal
+from belief_journal import EntryNotFound, InvalidEntry, Journal, TurnContext, keys
 from tests.reading import believed, only
 
 
@@ -35,18 +37,80 @@ def test_tags_match_any_or_all_and_a_request_only_narrows(journal, reader):
     assert believed(reader, tags=["billing"]) == ["support+billing"]
     assert believed(Journal("agent-1", tags=both, tag_match="all")) == ["support+billing"]
     assert len(believed(journal, tags=both)) == 3
-    assert reader.sheet().metadata["reader_gate"]["gate_rejected"] == 2
+    counted = (journal.sheet(tags=["support"]), reader.sheet())
+    assert [sheet.metadata["reader_gate"]["gate_rejected"] for sheet in counted] == [2, 0]
 
 
-def test_an_empty_list_of_tags_is_not_taken_for_no_gate():
-    with pytest.raises(InvalidEntry, match="tags"):
-        Journal("agent-1", tags=[])
+@pytest.mark.parametrize("nothing", [[], (), set()])
+def test_an_empty_list_of_tags_is_not_taken_for_no_gate(journal, nothing):
+    for call in (partial(Journal, "agent-1"), partial(keys.issue, "bot", "agent-1")):
+        with pytest.raises(InvalidEntry, match="tags: is empty"):
+            call(tags=nothing)
 
 
 def test_what_a_reader_writes_carries_its_tags(reader):
-    entry = reader.append("x1", tags=["extra"])
-    assert entry.tags == ("Support", "extra")
-    assert "Support" in reader.supersede(entry.id, "y1", tags=["other"]).tags
+    entry = reader.append("x1", tags=["support"])
+    assert entry.tags == reader.supersede(entry.id, "y1").tags == ("Support",)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda writer, own, tags: writer.append("x2", tags=tags),
+        lambda writer, own, tags: writer.append_many([{"statement": "x2", "tags": tags}]),
+        lambda writer, own, tags: writer.supersede(own, "x2", tags=tags),
+        lambda writer, own, tags: writer.correct(own, "x2", tags=tags),
+        lambda writer, own, tags: writer.beliefs.upsert("diet", "fish", tags=tags),
+        lambda writer, own, tags: writer.capture("I live in Lima.", tags=tags, defer=True),
+    ],
+)
+def test_a_writer_gives_only_tags_that_it_holds(journal, reader, write):
+    own = reader.append("x1")
+    with pytest.raises(InvalidEntry, match="'hr' is not one of"):
+        write(reader, own.id, ["support", "HR"])
+    assert journal.entries() == [own]
+
+
+@pytest.mark.parametrize("stated", [True, False])
+def test_a_conflict_with_a_hidden_claim_changes_nothing_for_bound_readers(journal, reader, stated):
+    about = {"subjects": ["dana"], "claim_type": "trait", "topic": "salary"}
+    journal.append("Dana earns 90,000", tags=["hr"], **about)
+    reader.append("Dana earns 10", stated=stated, **about)
+    journal.reconcile()
+    shown = [only(bound) for bound in (Journal("agent-1", tags=["hr"]), reader)]
+    assert [(claim.statement[11:], claim.uncertain) for claim in shown] == [
+        ("90,000", False),
+        ("10", False),
+    ]
+    assert [disjunct.reason for disjunct in journal.disjuncts()] == ["hidden"]
+
+
+def test_a_captured_claim_closes_no_hidden_one_but_an_unbound_writer_closes_any(journal, reader):
+    def say(writer, city, **how):
+        writer.capture(f"I moved to {city}.", context=TurnContext(speaker="Dana"), **how)
+        journal.reconcile()
+
+    say(journal, "Oslo", tags=["hr"]), say(reader, "Lima", defer=True)
+    assert len(believed(journal)) == 2
+    say(journal, "Rome")
+    assert believed(journal) == ["Dana moved to Rome."]
+
+
+def test_a_replacement_has_no_reader_that_the_old_claims_lacked(journal, judge):
+    judge.default = "conflict"
+    both = Journal("agent-1", tags=["hr", "support"])
+    ill = journal.append("Dana is ill", tags=["hr"])
+    assert both.correct(ill.id, "Dana is unwell").tags == ("hr",)
+    journal.append("Dana is well", tags=["support"]), journal.reconcile()
+    journal.settle(journal.disjuncts()[0].id, "correction", statement="Dana has asthma")
+    assert (believed(journal), believed(both)) == (["Dana has asthma"], [])
+
+
+def test_an_unbound_keyed_write_keeps_only_tags_that_an_unbound_writer_gave(journal, reader):
+    reader.beliefs.upsert("salary", "unknown")
+    assert journal.beliefs.upsert("salary", 90_000).record.entry.tags == ()
+    journal.beliefs.upsert("diet", "fish", tags=["hr"])
+    assert journal.beliefs.upsert("diet", "vegan").record.entry.tags == ("hr",)
 
 
 @pytest.mark.parametrize("method", ["get", "explain", "annotations", "confirm", "retract", "erase"])
@@ -62,17 +126,17 @@ def test_a_hidden_replacement_closes_a_visible_claim_and_stays_hidden(journal, r
     assert "secret" not in everything_seen(reader)
 
 
-def test_a_claim_with_a_hidden_rival_shows_alone_as_uncertain(journal, reader, judge):
+def test_a_claim_with_a_hidden_rival_shows_alone(journal, reader, judge):
     judge.default = "conflict"
     journal.append("Dana visible", tags=["support"]), journal.append("Dana secret", tags=["hr"])
     journal.reconcile()
-    assert (only(reader).uncertain, only(reader).provenance.disjunct_with) == (True, ())
+    assert (only(reader).uncertain, only(reader).provenance.disjunct_with) == (False, ())
     assert "secret" not in everything_seen(reader)
     with pytest.raises(EntryNotFound):
         reader.settle(journal.disjuncts()[0].id, "neither")
 
 
-def test_a_class_speaks_through_a_member_that_the_reader_may_see(journal, reader, judge):
+def test_a_hidden_restatement_counts_for_nothing_and_outlives_an_erasure(journal, reader, judge):
     judge.default = "same"
     seen = journal.append("Dana visible", tags=["support"])
     journal.append("Dana secret", tags=["hr"])
@@ -117,4 +181,5 @@ def test_a_reader_cannot_read_or_close_a_hidden_record(journal, reader):
     assert (written.superseded, written.contradiction) == (None, None)
     assert reader.beliefs.profile("diet").value == "fish"
     assert "secret" not in everything_seen(reader)
-    assert len(journal.beliefs.belief("diet").contradiction.holds) == 2
+    assert (written.resolution, written.record.version) == ("supersede", 1)
+    assert (journal.beliefs.profile("diet").value, len(journal.disjuncts())) == ("secret", 1)

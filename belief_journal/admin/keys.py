@@ -108,6 +108,7 @@ class ApiKeyAdmin(ModelAdmin):
         context: dict[str, Any] = {"title": _("Add API key"), "form": form}
         if form.is_valid():
             with form.refusals():
+                form.cleaned_data["tags"] = form.cleaned_data["tags"] or None
                 key, secret = keys.issue(**form.cleaned_data)
                 self.log_addition(request, key, [{"added": {}}])
                 # In this one response only: a redirect would need it kept somewhere.

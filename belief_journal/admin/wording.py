@@ -27,6 +27,7 @@ RULES = {
     "note": _("One is a note, and only a person closes a note or lets one close a claim."),
     "other-subjects": _("The one that would win does not name all of the other’s subjects."),
     "evidence-gap": _("It is unclear who or what the one that would win refers to."),
+    "hidden": _("One was written through reader tags that cannot see the other."),
     "keyed": _("One is a keyed belief, which changes only when it is written."),
     "branch": _("They are for one key, but differ in subject or predicate."),
     "new-version": _("It is a later version of the key."),

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.utils.module_loading import import_string
+from msgspec.structs import replace
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from belief_journal import conf, keys
 from belief_journal.api.errors import Refusal
+from belief_journal.beliefs import Written
+from belief_journal.core.entries import Entry
 from belief_journal.keys import Grant
+
+_TARGETS = {"entry_id", "question_id"}
+_WORDLESS = ("id", "seq", "kind", "recorded_at", "captured_at", "valid_from", "valid_to", "stated")
 
 
 class KeyHolder(NamedTuple):
@@ -86,3 +92,27 @@ def check(grant: Grant, agent_id: str | None, scopes: Sequence[str]) -> None:
     if scopes and not any(scope in grant.scopes for scope in scopes):
         detail = f"This needs the {scopes[0]} scope. The key has {', '.join(grant.scopes)}."
         raise Refusal(403, "permission_denied", detail)
+
+
+def may_read(grant: Grant | None) -> bool:
+    return grant is None or "read" in grant.scopes
+
+
+def without_earlier_text(answer: object, given: Mapping[str, Any]) -> object:
+    """The answer to a write, less what it takes from earlier entries, for a write-only key."""
+    if isinstance(answer, Written):
+        own = {"subject": given.get("subject"), "predicate": tuple(given.get("predicate", ()))}
+        record = replace(answer.record, entry=_only_given(answer.record.entry, given), **own)
+        return replace(answer, record=record, superseded=None, contradiction=None)
+    if isinstance(answer, Entry) and answer.statement and given.keys() & _TARGETS:
+        return _only_given(answer, given)
+    return answer
+
+
+def _only_given(entry: Entry, given: Mapping[str, Any]) -> Entry:
+    kept = {
+        name: getattr(entry, name)
+        for name in entry.__struct_fields__
+        if name in {*given, *_WORDLESS}
+    }
+    return Entry(**kept)

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from msgspec.structs import replace
 from rest_framework.exceptions import NotAuthenticated, PermissionDenied
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import JSONParser
@@ -70,6 +71,8 @@ class JournalView(APIView):
         except Exception as error:
             if (refusal := refusal_for(error)) is None:
                 raise
+            if not access.may_read(self.grant):
+                refusal.error = replace(refusal.error, contradiction=None)
             if refusal.status == 401:
                 challenge = self.get_authenticate_header(self.request)
                 refusal.headers["WWW-Authenticate"] = challenge or "Bearer"
@@ -114,7 +117,10 @@ class JournalView(APIView):
             raise InvalidEntry("idempotency_key", "differs from the Idempotency-Key header.")
         if "idempotency_key" in given:
             plain("idempotency_key", given["idempotency_key"], MAX_IDEMPOTENCY_KEY)
-        return as_json(handler(**given), operation.status)
+        answer = handler(**given)
+        if not access.may_read(self.grant):
+            answer = access.without_earlier_text(answer, given)
+        return as_json(answer, operation.status)
 
     def _admit(self, operation: Operation) -> None:
         if self.grant:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from belief_journal.beliefs.values import Contradiction, Record
+from belief_journal.beliefs.versions import changes_seen
 from belief_journal.core.classes import Node
+from belief_journal.core.gate import hidden_from_writers
 from belief_journal.core.spans import FOREVER, to_end
-from belief_journal.core.stored import to_entry
+from belief_journal.core.stored import BLANK, to_entry, unpack
 from belief_journal.core.view import View
 from belief_journal.search import documents
 from belief_journal.store.search import every
@@ -41,18 +44,51 @@ def live(snapshot: Snapshot, view: View, key: str | None) -> list[Record]:
     nodes = nodes_of(
         snapshot, view, (document for document in found if document[documents.START] <= begun)
     )
-    return records(view, [node for node in nodes if holds(view, node)])
+    return records(snapshot, view, prevailing(view, [node for node in nodes if holds(view, node)]))
 
 
-def records(view: View, nodes: Iterable[Node]) -> list[Record]:
+def prevailing(view: View, nodes: Sequence[Node]) -> list[Node]:
+    """The visible records, without those written blind to another, which go to review instead.
+
+    Of two that were each written blind to the other, the first prevails.
+    """
+    bodies = {n: view.fold.source.body(n.header.id) or BLANK for n in nodes if view.sees(n)}
+    by_key: dict[str, list[Node]] = {}
+    for node, body in bodies.items():
+        by_key.setdefault(unpack(body.detail).get("key", ""), []).append(node)
+
+    def is_blind(node: Node, other: Node) -> bool:
+        return other is not node and hidden_from_writers([bodies[node]], [bodies[other]])
+
+    def yields(node: Node, other: Node) -> bool:
+        later = node.header.seq > other.header.seq
+        return is_blind(node, other) and (later or not is_blind(other, node))
+
+    return [
+        node
+        for own in by_key.values()
+        for node in [n for n in own if not any(yields(n, other) for other in own)] or own
+    ]
+
+
+def records(snapshot: Snapshot, view: View, nodes: Iterable[Node]) -> list[Record]:
     """Those that the reader may see."""
     source = view.fold.source
-    return [record(view, node) for node in nodes if view.sees(node) and source.body(node.header.id)]
+    return [
+        record(snapshot, view, node)
+        for node in nodes
+        if view.sees(node) and source.body(node.header.id)
+    ]
 
 
-def record(view: View, node: Node) -> Record:
+def record(snapshot: Snapshot, view: View, node: Node) -> Record:
     header = node.header
-    entry = to_entry(header, view.fold.source.body(header.id))
+    body = view.fold.source.body(header.id) or BLANK
+    entry, version = to_entry(header, body), unpack(body.detail)["version"]
+    if view.gate:
+        version = 1 + bisect_left(
+            changes_seen(snapshot, view.gate, entry.detail["key"]), header.seq
+        )
     closures = [
         c for c in view.fold.class_of(header.id).closures.get(header.id, ()) if c.until == FOREVER
     ]
@@ -62,7 +98,7 @@ def record(view: View, node: Node) -> Record:
         id=header.id,
         key=entry.detail["key"],
         value=entry.detail["value"],
-        version=entry.detail["version"],
+        version=version,
         subject=entry.detail["subject"],
         predicate=tuple(entry.detail["predicate"]),
         valid_from=entry.valid_from,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from belief_journal.beliefs import records
-from belief_journal.beliefs.values import BeliefPolicy, Resolution
+from belief_journal.beliefs.values import BeliefPolicy, Record, Resolution
 from belief_journal.core import kinds
 from belief_journal.core.classes import Node
 from belief_journal.core.spans import around, intersect, subtract
@@ -39,12 +39,12 @@ def insert(
     resolves: Sequence[str],
     policy: BeliefPolicy,
     note: Body,
-) -> None:
-    """Closes what the record replaces, ends it where a later one begins, and marks branches."""
+) -> Record:
+    """Adds a record, closes what it replaces, ends it where a later one begins, marks branches."""
     fold = draft.fold
     held = {node.header.id: fold.class_of(node.header.id).held(node) for node in others}
     new = draft.add(item)
-    incoming = records.record(view, Node([new], 0))
+    incoming = records.record(draft.snapshot, view, Node([new], 0))
     left = [(new.start, new.end)]
     for entry_id in resolves:
         if not intersect(held.get(entry_id, []), left) or not view.sees(fold.node(entry_id)):
@@ -58,7 +58,7 @@ def insert(
             continue
         resolution = Resolution.SUPERSEDE if named else Resolution.BRANCH
         if not named and view.sees(node):
-            existing = records.record(view, node)
+            existing = records.record(draft.snapshot, view, node)
             resolution = Resolution(policy.resolve(existing, incoming))
             if resolution is Resolution.REJECT:
                 raise MemoryContradictionError(
@@ -81,3 +81,4 @@ def insert(
             draft.annotate(
                 kinds.DISJOIN, new, note, other=node.header.id, rule=BRANCH, origin=KEYED
             )
+    return incoming

@@ -13,6 +13,7 @@ from belief_journal.capture.resolution import NEVER_RECORD
 from belief_journal.capture.screening import screened
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
+from belief_journal.core.gate import Gate
 from belief_journal.core.stored import pack, unpack
 from belief_journal.core.turns import (
     TAG_PREFIX,
@@ -27,7 +28,7 @@ from belief_journal.inputs import fields
 from belief_journal.language.text import normalize
 from belief_journal.store.journal import Item, Store
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing.claims import claim_item, new_ids
+from belief_journal.writing.claims import claim_item, new_ids, tags_given
 
 
 class Skipped(Struct, frozen=True, kw_only=True):
@@ -62,6 +63,7 @@ class Intake(Struct, frozen=True, kw_only=True):
     tags: tuple[str, ...]
     stated: bool
     metadata: dict[str, Any]
+    writer: Gate = ()
 
     def ids(self) -> Iterator[str]:
         """The same for the same turn. A waiting turn takes the first, and its claims the rest."""
@@ -81,7 +83,7 @@ def take_in(
 ) -> Intake:
     said = fields.plain("text", text, MAX_TURN_TEXT)
     name = next(new_ids()) if turn_id is None else fields.text("turn_id", turn_id, fields.MAX_NAME)
-    own_tags = fields.names("tags", [*journal_tags, *fields.names("tags", tags)])
+    own_tags = tags_given(journal_tags, tags)
     if any(normalize(tag).startswith(TAG_PREFIX) for tag in own_tags):
         raise InvalidEntry("tags", f"those that begin with {TAG_PREFIX!r} are capture's to give.")
     if len(own_tags) >= fields.MAX_NAMES:
@@ -160,7 +162,9 @@ def claim_items(
             "captured_at": turn.captured_at,
             "metadata": intake.metadata,
         }
-        items.append(claim_item(next(ids), claim, now=now, detail=pack(detail)))
+        items.append(
+            claim_item(next(ids), claim, now=now, writer=intake.writer, detail=pack(detail))
+        )
     return items
 
 

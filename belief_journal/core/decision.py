@@ -9,6 +9,7 @@ from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass, Node, Standing, standing
 from belief_journal.core.entries import Verdict
 from belief_journal.core.fold import Fold
+from belief_journal.core.gate import may_close
 from belief_journal.core.precedence import LATER, precedence
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
 from belief_journal.core.stored import BLANK, KEYED, MISRECORDED, OUTVOTED, SETTLED, Header
@@ -20,6 +21,7 @@ NOTE = "note"
 OTHER_SUBJECTS = "other-subjects"
 UNCLEAR_REFERENCE = "evidence-gap"
 KEYED_BELIEF = "keyed"
+HIDDEN = "hidden"
 CONTEST = "contest"
 AGAINST_CORRECTION = "against-correction"
 
@@ -173,7 +175,10 @@ def _clashes(
             if verdict is not Verdict.unsure:
                 wins, rule = precedence(ours, standing(part), verdict, claim_type)
                 sides = (part, members) if wins is False else (members, part)
-                if obstacle := _obstacle(fold, *sides):
+                # To lose to a hidden claim would tell a writer what that one says.
+                if not all(may_close(fold.source, *pair) for pair in (sides, (members, part))):
+                    wins, rule = None, HIDDEN
+                elif obstacle := _obstacle(fold, *sides):
                     wins, rule = None, obstacle
                 elif rule in (LATER, OUTVOTED) and _corrects_since(*sides):
                     wins, rule = None, AGAINST_CORRECTION

@@ -33,6 +33,7 @@ RULES = {
     "other-subjects": "the winner does not name all of the other's subjects",
     "evidence-gap": "it is unclear who or what the winner refers to",
     "keyed": "a keyed belief changes only when it is written",
+    "hidden": "one was written through tags that cannot see the other",
     "branch": "they are for one key, but differ in subject or predicate",
     "new-version": "it is a later version of the key",
     "corrected": "a caller replaced it",
@@ -149,7 +150,7 @@ def explain(view: View, header: Header) -> Explanation:
 def _step(view: View, header: Header, own: set[Any], undone: bool) -> Step | None:
     source = view.fold.source
     shown = can_see(view.gate, source, header)
-    if not shown and header.kind not in (kinds.SUPERSEDE, kinds.DISJOIN):
+    if not shown and not (header.kind == kinds.SUPERSEDE and header.target in own):
         return None
     body = (shown and source.body(header.id)) or BLANK
     related = header.other if header.target in own else header.target

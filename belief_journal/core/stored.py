@@ -102,6 +102,12 @@ def to_entry(header: Header, body: Body | None) -> Entry:
     """The entry that callers see. Without a body it is an erased one."""
     recorded = to_datetime(header.recorded)
     said = body or BLANK
+    detail = unpack(said.detail)
+    if said.tags:
+        # A key's stored version also counts the records that are hidden from this one's readers.
+        detail = {
+            name: value for name, value in detail.items() if name not in ("version", "writer")
+        }
     return Entry(
         id=header.id,
         seq=header.seq,
@@ -128,7 +134,7 @@ def to_entry(header: Header, body: Body | None) -> Entry:
         rule=header.rule,
         reason=said.reason,
         by=said.by,
-        detail=unpack(said.detail),
+        detail=detail,
     )
 
 

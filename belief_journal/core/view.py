@@ -132,7 +132,8 @@ class View:
     def ties(self, claim: Claim) -> bool:
         """Whether a claim is one of several corrections that the policy cannot tell apart."""
         folded = self.fold.class_of(claim.entry_id)
-        return bool(self.fold.against_rivals(folded, self.at, self.prefer)[1])
+        tied = self.fold.against_rivals(folded, self.at, self.prefer)[1]
+        return any(map(self.representative, tied))
 
     def _provenance(self, folded: FoldedClass, members: tuple[str, ...]) -> tuple[bool, Provenance]:
         fold = self.fold
@@ -144,7 +145,7 @@ class View:
                     contesting.append(self._best(self.begun(first)))
                 else:
                     opposed.append(second if first is folded else first)
-        opposed = [other for other in opposed if fold.holding(other, self.at, self.prefer)]
+        opposed = [other for other in opposed if self.representative(other)]
         losers = [
             node
             for edge in folded.edges

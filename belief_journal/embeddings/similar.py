@@ -89,13 +89,21 @@ def near_claim(snapshot: Snapshot, statement: str, count: int, newest: int) -> d
 
 
 def nearest(
-    snapshot: Snapshot, query: str, count: int, could_show: Callable[[Document], bool] | None = None
+    snapshot: Snapshot,
+    query: str,
+    count: int,
+    could_show: Callable[[Document], bool] | None = None,
+    *,
+    gated: bool = False,
 ) -> dict[bytes, float]:
     """The sort keys of the claims closest to a query, with their closeness.
 
-    Claims that `could_show` refuses are not counted, among the nearest 85 times `count`.
+    Claims that `could_show` refuses are not counted, among the nearest 85 times `count`. For a
+    `gated` reader, nothing is taken from how common a name is, since hidden claims count in that.
     """
-    pages = _closest(snapshot, _without_common_names(snapshot, query), count, None)
+    pages = _closest(
+        snapshot, query if gated else _without_common_names(snapshot, query), count, None
+    )
     if could_show is None:
         return next(pages, {})
     found: dict[bytes, float] = {}

@@ -98,6 +98,14 @@ def names(field: str, values: object, *, stored: bool = True) -> tuple[str, ...]
     return tuple(found.values())
 
 
+def reader_tags(values: object) -> tuple[str, ...]:
+    """Only None means a reader that sees all, so that a user with no group is not given all."""
+    tags = names("tags", values, stored=False)
+    if values is not None and not tags:
+        raise InvalidEntry("tags", "is empty. Give a tag, or None for a reader that sees all.")
+    return tags
+
+
 def flag(field: str, value: object) -> bool:
     if not isinstance(value, bool):
         raise InvalidEntry(field, f"must be true or false, not {type(value).__name__}.")

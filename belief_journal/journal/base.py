@@ -51,9 +51,7 @@ class JournalBase:
         self, agent_id: str, *, tags: Sequence[str] | None = None, tag_match: str = "any"
     ) -> None:
         self.agent_id = fields.plain("agent_id", agent_id)
-        self.tags = fields.names("tags", tags, stored=False)
-        if tags is not None and not self.tags:
-            raise InvalidEntry("tags", "is empty. Give a tag, or None for a reader that sees all.")
+        self.tags = fields.reader_tags(tags)
         self._gate: Gate = self._narrowed((), self.tags, tag_match)
         self._store = Store(self.agent_id)
 

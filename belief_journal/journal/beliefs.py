@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, Unpack
 
+from msgspec.structs import replace
+
 from belief_journal import conf
 from belief_journal.beliefs import records, timeline
 from belief_journal.beliefs.values import (
@@ -16,11 +18,18 @@ from belief_journal.beliefs.values import (
     SupersedeMatching,
     Written,
 )
+from belief_journal.beliefs.versions import changes_seen
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
+from belief_journal.core.gate import admits, writer_of
+from belief_journal.core.stored import BLANK, Body, unpack
 from belief_journal.core.view import View
-from belief_journal.exceptions import MemoryConflictError, MemoryContradictionError
+from belief_journal.exceptions import (
+    IdempotencyConflict,
+    MemoryConflictError,
+    MemoryContradictionError,
+)
 from belief_journal.inputs import fields
 from belief_journal.inputs.fields import clean_key
 from belief_journal.inputs.instants import Instant, optional_instant
@@ -30,7 +39,7 @@ from belief_journal.search import documents
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.store.versions import live_version, live_versions
-from belief_journal.writing.claims import OriginFields, refuse_unknown
+from belief_journal.writing.claims import KeptTags, OriginFields, refuse_unknown
 from belief_journal.writing.draft import Draft
 from belief_journal.writing.keyed import keyed_item
 
@@ -66,7 +75,8 @@ class Beliefs:
     ) -> Written:
         """Writes a key's next version, and closes the one that it replaces when this one begins.
 
-        Subject, predicate, type and tags that are not given are those of the record it follows.
+        Subject, predicate, type and tags that are not given are those of the record it follows,
+        except for tags that a bound writer gave.
         `expected_version=0` says that the key must be new.
         """
         journal = self._journal
@@ -86,24 +96,37 @@ class Beliefs:
             fields.whole("expected_version", expected_version)
         times = [optional_instant(name, claim.get(name)) for name in ("valid_from", "captured_at")]
 
+        readers = Body(tags=() if journal.tags else fields.names("tags", claim.get("tags")))
+        drafted: list[Record] = []
+
+        def follows(draft: Draft, entry_id: str) -> bool:
+            """What a bound writer gave a key is not copied into a record for other readers."""
+            return not readers.tags or admits(writer_of(draft.body(entry_id) or BLANK), readers)
+
         def build(draft: Draft) -> None:
             version = live_version(self._store, key)
-            if expected_version is not None and expected_version != version:
-                raise MemoryConflictError(key, expected_version, version)
+            seen = self._version(draft.snapshot, key, version)
+            if expected_version is not None and expected_version != seen:
+                raise MemoryConflictError(key, expected_version, seen)
             view = View(draft.fold, draft.now, preference(), journal._gate)
             start = min([draft.now, *(time for time in times if time is not None)])
             others = timeline.neighbours(draft, view, key, start)
-            begun = [node for node in others if node.header.start <= draft.now]
-            last = records.records(view, begun[-1:] or others[:1])
-            kept = _kept(last[0]) if last else {"predicate": ()}
+            visible = records.prevailing(view, [n for n in others if follows(draft, n.header.id)])
+            begun = [node for node in visible if node.header.start <= draft.now]
+            last = [draft.body(node.header.id) for node in begun[-1:] or visible[:1]]
+            kept = _kept(last[0]) if last and last[0] else {"predicate": ()}
             own = {**belief, **claim, "claim_type": claim_type}
             own |= {name: old for name, old in kept.items() if own.get(name) is None}
             given = {name: own.pop(name) for name in own.keys() - belief.keys()}
-            item = keyed_item(draft, version, own, given, journal.tags)
-            timeline.insert(draft, view, item, others, named, policy or configured_policy(), note)
+            item = keyed_item(draft, version, own, given, journal._gate)
+            drafted[:] = [
+                timeline.insert(
+                    draft, view, item, others, named, policy or configured_policy(), note
+                )
+            ]
 
         request = (belief, claim, claim_type, expected_version, named, reason)
-        return self._written(journal._write(idempotency_key, *request).transact([], build))
+        return self._written(journal._write(idempotency_key, *request).transact([], build), drafted)
 
     upsert = supersede
     """The same call: it makes a key that is new, and supersedes one that is not."""
@@ -123,6 +146,7 @@ class Beliefs:
         version = live_version(self._store, key)
         snapshot = Snapshot(self._store)
         view = self._journal._view(snapshot, as_of, known_at)
+        version = self._version(snapshot, key, version)
         return _belief(view, records.live(snapshot, view, key), version, decay, now)
 
     def profile(
@@ -158,7 +182,9 @@ class Beliefs:
         view = self._journal._view(snapshot, as_of, known_at)
         found = sorted(records.live(snapshot, view, None), key=lambda record: record.key)
         return {
-            key: _belief(view, list(together), versions.get(key, 0), decay, now)
+            key: _belief(
+                view, list(together), self._version(snapshot, key, versions.get(key, 0)), decay, now
+            )
             for key, together in groupby(found, key=lambda record: record.key)
         }
 
@@ -168,7 +194,7 @@ class Beliefs:
         view = self._journal._view(snapshot, None, known_at)
         term = documents.key_term(None if key is None else clean_key(key))
         found = list(every(snapshot, {"k": [term]}))[::-1]
-        return records.records(view, records.nodes_of(snapshot, view, found))
+        return records.records(snapshot, view, records.nodes_of(snapshot, view, found))
 
     asupersede = async_version(supersede)
     aupsert = async_version(supersede)
@@ -177,7 +203,11 @@ class Beliefs:
     acurrent = async_version(current)
     ahistory = async_version(history)
 
-    def _written(self, entries: Sequence[Entry]) -> Written:
+    def _version(self, snapshot: Snapshot, key: str, stored: int) -> int:
+        gate = self._journal._gate
+        return len(changes_seen(snapshot, gate, key)) if gate else stored
+
+    def _written(self, entries: Sequence[Entry], drafted: Sequence[Record]) -> Written:
         """The write as it stood when it landed, whatever has followed."""
         new, *notes = entries
         snapshot = Snapshot(self._store, entries[-1].seq)
@@ -185,11 +215,19 @@ class Beliefs:
         view = View(Fold(snapshot), snapshot.state.now, preference(), self._journal._gate)
 
         def found(ids: Sequence[str | None]) -> list[Record]:
-            return records.records(view, [node for i in ids if (node := view.fold.node(i))])
+            return records.records(
+                snapshot, view, [node for i in ids if (node := view.fold.node(i))]
+            )
 
         closed = found([n.target for n in notes if n.kind == kinds.SUPERSEDE and n.other == new.id])
-        beside = [note.other for note in notes if note.kind == kinds.DISJOIN]
-        together = found([*beside, new.id])
+        beside = found([note.other for note in notes if note.kind == kinds.DISJOIN])
+        # An erasure may have taken the record since it landed.
+        own = found([new.id]) or [
+            replace(r, entry=new, recorded_at=new.recorded_at) for r in drafted
+        ]
+        if not own:
+            raise IdempotencyConflict("idempotency_key", "what it wrote has been erased.")
+        together = [*beside, *own]
         return Written(
             record=together[-1],
             superseded=closed[-1] if closed else None,
@@ -198,12 +236,14 @@ class Beliefs:
         )
 
 
-def _kept(record: Record) -> dict[str, Any]:
+def _kept(body: Body) -> dict[str, Any]:
+    belief = unpack(body.detail)
     return {
-        "subject": record.subject,
-        "predicate": record.predicate,
-        "claim_type": record.entry.claim_type,
-        "tags": record.entry.tags,
+        "subject": belief["subject"],
+        "predicate": belief["predicate"],
+        "claim_type": body.claim_type,
+        # Or a bound writer could read every later value of a key by writing it first.
+        "tags": None if writer_of(body) else KeptTags(body.tags),
     }
 
 

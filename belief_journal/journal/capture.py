@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from belief_journal.capture import waiting
 from belief_journal.capture.claims import (
     Captured,
@@ -32,7 +34,7 @@ from belief_journal.inputs import fields
 from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.store.journal import AlreadyWritten
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing.claims import claim_item
+from belief_journal.writing.claims import KeptTags, claim_item
 from belief_journal.writing.draft import Draft
 
 
@@ -125,9 +127,9 @@ class Capturing(JournalBase):
             claim, detail = answered(entry, index, meaning)
             new = claim_item(
                 next(draft.ids),
-                claim | {"by": by},
+                claim | {"by": by, "tags": KeptTags(claim["tags"])},
                 now=draft.now,
-                own_tags=self.tags,
+                writer=self._gate,
                 detail=detail,
             )
             draft.add(new)
@@ -144,6 +146,7 @@ class Capturing(JournalBase):
     aanswer = async_version(answer)
 
     def _capture(self, intake: Intake, defer: bool) -> Captured:
+        intake = replace(intake, writer=self._gate)
         if not intake.candidates:
             return outcome(intake, (), {})
         try:

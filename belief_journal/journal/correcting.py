@@ -69,7 +69,7 @@ class Correcting(JournalBase):
             }
 
             given = {"statement": statement, **kept, **given}
-            new = correcting.add_correction(draft, [old], given, self._gate, self.tags)
+            new = correcting.add_correction(draft, [old], given, self._gate)
             for header in wrong:
                 draft.annotate(
                     kinds.SUPERSEDE, header, note, start=start, other=new.id, rule=MISRECORDED

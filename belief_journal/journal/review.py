@@ -83,7 +83,7 @@ class Reviewing(JournalBase):
                 settling.winner(self._find(draft, "winner", winner))
             elif outcome == "correction":
                 said = {"statement": statement, "tags": tags, "by": note.by}
-                settling.correction(said, self.tags)
+                settling.correction(said)
             else:
                 getattr(settling, outcome)()
 

@@ -27,7 +27,7 @@ class Writing(JournalBase):
         """Adds a claim, in one round trip. It is on the next sheet, `pending` until reconciled."""
         given = {"statement": statement, **claim}
         write = self._write(idempotency_key, [given])
-        item = claim_item(next(write.ids()), given, now=self._store.now(), own_tags=self.tags)
+        item = claim_item(next(write.ids()), given, now=self._store.now(), writer=self._gate)
         return write.append([item])[0]
 
     def append_many(
@@ -45,7 +45,7 @@ class Writing(JournalBase):
             if not isinstance(given, Mapping):
                 raise InvalidEntry(f"claims[{index}]", "must be an object with a statement.")
             try:
-                items.append(item := claim_item(entry_id, given, now=now, own_tags=self.tags))
+                items.append(item := claim_item(entry_id, given, now=now, writer=self._gate))
             except InvalidEntry as error:
                 raise type(error)(f"claims[{index}].{error.field}", error.problem) from None
             except NeverRecordError as error:
@@ -105,7 +105,7 @@ class Writing(JournalBase):
         def build(draft: Draft) -> None:
             old = self._target(draft, target, claim=True)
             given = inherit(draft, old, {"statement": statement, **claim})
-            new = claim_item(next(draft.ids), given, now=draft.now, own_tags=self.tags)
+            new = claim_item(next(draft.ids), given, now=draft.now, writer=self._gate)
             draft.add(new)
             draft.close(old, new, note, rule="corrected")
 

@@ -35,6 +35,13 @@ def changes_between(snapshot: Snapshot, gate: Gate, since: int, until: int) -> l
     touched = _touched(snapshot, since, until)
     snapshot.load(touched)
     affected = before.fold.dependents(touched) | after.fold.dependents(touched)
+    # A correction that arrives or goes changes how its rivals stand, with nothing filed under them.
+    affected |= {
+        rival.id
+        for fold in (before.fold, after.fold)
+        for folded in fold.classes_of(affected)
+        for rival in fold.rivals(folded)
+    }
     then, now = _claims(before, affected), _claims(after, affected)
     found = []
 
@@ -53,7 +60,8 @@ def changes_between(snapshot: Snapshot, gate: Gate, since: int, until: int) -> l
             add(BELIEVED, claim, _arrival(before, claim), claim.provenance.supersedes)
         if _is_disputed(claim) and not (earlier and _is_disputed(earlier)):
             disjuncts = after.fold.disjuncts(after.fold.class_of(claim.entry_id))
-            why = next((d.header.rule or OUTVOTED for d in disjuncts if d.overlap), "tie")
+            seen = (d for d in disjuncts if all(any(map(after.sees, s.members)) for s in d.sides))
+            why = next((d.header.rule or OUTVOTED for d in seen if d.overlap), "tie")
             add(
                 DISPUTED, claim, why, claim.provenance.disjunct_with + claim.provenance.contested_by
             )

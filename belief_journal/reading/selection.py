@@ -5,7 +5,6 @@ from __future__ import annotations
 import heapq
 import logging
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from belief_journal import providers
@@ -18,6 +17,7 @@ from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading.class_cache import ClassCache
 from belief_journal.reading.request import Request, prefilter
+from belief_journal.reading.visible import VisibleSearch
 from belief_journal.search import documents
 from belief_journal.search.documents import Document
 from belief_journal.search.ranking import Scored, rank, rarities
@@ -41,6 +41,8 @@ _COUNTED_BY_STATUS = {
     Status.outranked: "superseded_collapsed",
 }
 
+_Groups = dict[str, list[str]]
+
 
 class Pick(NamedTuple):
     score: float
@@ -60,6 +62,7 @@ class Selection:
         self.picks: list[Pick] = []
         self._documents: set[bytes] = set()
         self._classes: set[str] = set()
+        self._weights: dict[str, float] = {}
         self._words = list(dict.fromkeys(words(request.query)))[:_MOST_WORDS]
         self._closeness = self._nearest()
         self._is_search = bool(self._words or self._closeness)
@@ -67,23 +70,24 @@ class Selection:
             self.warnings.append("the query has no word to search by; showing the latest claims")
 
         groups = self._groups()
+        self._filters = [
+            [documents.needle(t) for t in groups[name]] for name in "st" if name in groups
+        ]
         few = max(request.limit * request.policy["gate_overfetch_multiplier"], 8)
         if not request.gate and not self._is_search:
             few = request.limit + 8
-        instants = [t for t in (request.as_of, request.known_at) if t is not None]
-        result = search.propose(
-            snapshot,
-            groups,
-            few=few,
-            budget=_WHOLE_LISTS if self._is_search else few,
-            pivot=b"" if request.as_of is None else documents.sortable(request.as_of + 1),
-            earliest=min(instants, default=None),
-            flags="to" if self._is_search else "t",
-            extra=list(self._closeness),
+        earliest = min(
+            (t for t in (request.as_of, request.known_at) if t is not None), default=None
         )
-        now = snapshot.state.now
+        pivot = b"" if request.as_of is None else documents.sortable(request.as_of + 1)
+        (self._fill_visible if request.bound else self._fill)(groups, few, pivot, earliest)
+        self.picks = sorted(self.picks, key=lambda pick: pick[:2], reverse=True)[: request.limit]
+
+    def _fix_position(self) -> None:
+        """Follows the first search, whose reply says where the journal stands."""
+        request, now = self.request, self.snapshot.state.now
         self.view = View.asked(
-            Fold(snapshot, FOREVER if request.known_at is None else request.known_at),
+            Fold(self.snapshot, FOREVER if request.known_at is None else request.known_at),
             now if request.as_of is None else request.as_of,
             request.policy["prefer"],
             request.gate,
@@ -91,16 +95,9 @@ class Selection:
             request.claim_types,
         )
         self.now = self.view.at if request.now is None else request.now
-        self._class_cache = ClassCache(snapshot, self.view)
-        self._filters = [
-            [documents.needle(t) for t in groups[name]] for name in "st" if name in groups
-        ]
-        self._weights = rarities({word: result.counts[word] for word in self._words}, result.total)
-        self._fill(
-            result, search.older(snapshot, groups, result.frontier, few, min([now, *instants]))
-        )
+        self._class_cache = ClassCache(self.snapshot, self.view)
 
-    def _groups(self) -> dict[str, list[str]]:
+    def _groups(self) -> _Groups:
         request = self.request
         groups = {
             "w": self._words,
@@ -120,7 +117,9 @@ class Selection:
         try:
             count = max(_NEAREST, 4 * request.limit)
             could_show = prefilter(request, self.snapshot.store.now())
-            return similar.nearest(self.snapshot, request.query, count, could_show)
+            return similar.nearest(
+                self.snapshot, request.query, count, could_show, gated=bool(request.gate)
+            )
         except JournalUnavailable:
             raise
         except Exception as error:
@@ -128,12 +127,27 @@ class Selection:
             self.warnings.append("the embedder failed; ranked by words alone")
             return {}
 
-    def _fill(self, result: search.SearchResult, more: Iterator[search.SearchResult]) -> None:
+    def _fill(self, groups: _Groups, few: int, pivot: bytes, earliest: int | None) -> None:
         limit, backfills = self.request.limit, self.request.policy["max_backfill_pulls"]
+        result = search.propose(
+            self.snapshot,
+            groups,
+            few=few,
+            budget=_WHOLE_LISTS if self._is_search else few,
+            pivot=pivot,
+            earliest=earliest,
+            flags="to" if self._is_search else "t",
+            extra=list(self._closeness),
+        )
+        self._fix_position()
+        if not self.request.gate:
+            self._weights = rarities({w: result.counts[w] for w in self._words}, result.total)
+        now = self.snapshot.state.now
+        since = now if earliest is None else min(now, earliest)
+        more = search.older(self.snapshot, groups, result.frontier, few, since)
         while True:
-            self.counts["assembles"] += 1
             rejected, found = self.counts["gate_rejected"], len(self.picks)
-            self._take(self._ranked(result))
+            self._take(self._live(self._ranked(result.documents, result.frontier)))
             if len(self.picks) >= limit or not result.frontier:
                 break
             # Searches for dead claims are free. Only those that the gate made short are capped.
@@ -147,33 +161,64 @@ class Selection:
                 )
                 break
             result = next(more)
-        self.picks = sorted(self.picks, key=lambda pick: pick[:2], reverse=True)[:limit]
 
-    def _ranked(self, result: search.SearchResult) -> list[Scored]:
-        found = [
-            document
-            for document in result.documents
-            if document[documents.SORT_KEY] not in self._documents
-        ]
-        for wanted in self._filters:
-            found = [c for c in found if any([term in c for term in wanted])]  # noqa: C419
-        if self._is_search:
-            ranked = rank(found, self._weights, self._closeness)
-        else:
-            # Below the frontier there may be later claims that the next search will find.
-            ranked = [
-                (0.0, document)
-                for document in sorted(found, reverse=True)
-                if document >= result.frontier
-            ]
-        if result.frontier:
-            self._documents.update([document[documents.SORT_KEY] for _, document in ranked])
+    def _fill_visible(self, groups: _Groups, few: int, pivot: bytes, earliest: int | None) -> None:
+        """For a bound reader, whose every score, count and warning follows from what it may see."""
+        snapshot, own = self.snapshot, self.request.gate[0]
+        groups = {"n": groups[search.GATE], **groups}
+        groups[search.GATE] = [documents.tag_term(tag) for tag in own.tags]
+        found = VisibleSearch(snapshot, groups, few=few, pivot=pivot, earliest=earliest)
+        self._fix_position()
+        # The lists of a reader who needs several tags together hold hidden claims too.
+        if own.match == "any" or len(own.tags) == 1:
+            self._live([(0.0, d) for d in self._admitted(self._matching(found.first))])
+        could_show, at = (
+            prefilter(self.request, snapshot.state.now),
+            documents.sortable(self.view.at),
+        )
+        near = search.documents_at(snapshot.store, list(self._closeness)) if self._closeness else []
+        for page, more in found.pages(lambda d: d[documents.START] <= at and could_show(d), near):
+            self._take(self._ranked(page, b"\0" if more else b""))
+            if len(self.picks) >= self.request.limit or not more:
+                break
+
+    def _matching(self, found: list[Document]) -> list[Document]:
+        for wanted in (*self._filters, *filter(None, [[*map(documents.needle, self._words)]])):
+            found = [d for d in found if any(term in d for term in wanted)]
+        return found
+
+    def _admitted(self, found: list[Document]) -> list[Document]:
         for rule in self.request.gate:
             tags = [documents.needle(documents.tag_term(tag)) for tag in rule.tags]
             fits = all if rule.match == "all" else any
-            visible = [pair for pair in ranked if fits(documents.has(pair[1], tag) for tag in tags)]
-            self.counts["gate_rejected"] += len(ranked) - len(visible)
-            ranked = visible
+            found = [d for d in found if fits(documents.has(d, tag) for tag in tags)]
+        return found
+
+    def _ranked(self, proposed: list[Document], frontier: bytes) -> list[Scored]:
+        """Those that were not ranked before. Without a `frontier`, no others will follow."""
+        self.counts["assembles"] += 1
+        found = [d for d in proposed if d[documents.SORT_KEY] not in self._documents]
+        for wanted in self._filters:
+            found = [c for c in found if any([term in c for term in wanted])]  # noqa: C419
+        if not self._is_search:
+            # Below the frontier there may be later claims that the next search will find.
+            found = [document for document in found if document >= frontier]
+        if frontier:
+            self._documents.update([document[documents.SORT_KEY] for document in found])
+        if self.request.gate:
+            visible = self._admitted(found)
+            self.counts["gate_rejected"] += len(self._matching(list({*found} - {*visible})))
+            found = visible
+        if not self._is_search:
+            return [(0.0, document) for document in sorted(found, reverse=True)]
+        if not self._weights:
+            # Behind a gate, a word is as rare as it is among the matches that the reader may see.
+            having = {w: sum(documents.needle(w) in d for d in found) for w in self._words}
+            self._weights = rarities(having, len(found)) if found else {}
+        return rank(found, self._weights, self._closeness, by_position=not self.request.gate)
+
+    def _live(self, ranked: list[Scored]) -> list[Scored]:
+        """Counts those whose documents show that they do not hold, and gives the rest."""
         at = documents.sortable(self.view.at)
         known = documents.sortable(min(self.view.fold.known_at, self.snapshot.state.now))
         live = []

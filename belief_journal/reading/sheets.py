@@ -125,8 +125,6 @@ def _select(snapshot: Snapshot, request: Request, receipt: Receipt) -> list[Clai
         warnings.append(f"decay silenced {counts['decayed']} of the claims that hold")
     if snapshot.damaged:
         warnings.append(f"{len(snapshot.damaged)} damaged entries were left out")
-    if request.bound and (request.query or request.subjects):
-        counts["gate_rejected"] = 0  # It would tell which words the hidden claims hold.
     counts["claims"] = len(shown)
     receipt.counts = {name: counts[name] for name in COUNTS}
     receipt.epoch, receipt.position, receipt.last = state.epoch, state.position, state.last

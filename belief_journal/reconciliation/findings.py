@@ -10,6 +10,7 @@ from belief_journal import conf
 from belief_journal.core.decision import KEYED_BELIEF, Finding
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.core.fold import Fold
+from belief_journal.core.gate import audience
 from belief_journal.core.spans import FOREVER, around, to_micros
 from belief_journal.reconciliation import rules
 from belief_journal.reconciliation.judging import Judging, Pair
@@ -29,6 +30,25 @@ class Findings:
 
 
 def examine(
+    fold: Fold, new: Entry, shortlist: Sequence[Entry], judging: Judging, zone: tzinfo
+) -> Findings:
+    """Claims with other readers are examined apart and never merged, so none sways a hidden one."""
+    by_readers: dict[frozenset[str], list[Entry]] = {}
+    for old in shortlist:
+        by_readers.setdefault(audience(old.tags), []).append(old)
+    result = Findings()
+    for readers, olds in by_readers.items():
+        part, own = _examine(fold, new, olds, judging, zone), readers == audience(new.tags)
+        result.found |= {
+            i: f for i, f in part.found.items() if own or f.verdict is not Verdict.same
+        }
+        result.answers |= part.answers
+        result.questions += part.questions
+        result.undecided |= part.undecided
+    return result
+
+
+def _examine(
     fold: Fold, new: Entry, shortlist: Sequence[Entry], judging: Judging, zone: tzinfo
 ) -> Findings:
     ruled = {old.id: finding for old in shortlist if (finding := _by_rule(new, old, zone))}

@@ -72,12 +72,12 @@ class Settling:
         for node in (node for members in self.seen for node in members):
             self.draft.annotate(kinds.RETRACT, node.header, self.note, origin=REVIEWER)
 
-    def correction(self, given: Mapping[str, Any], own_tags: tuple[str, ...]) -> None:
+    def correction(self, given: Mapping[str, Any]) -> None:
         repeats = [h for side in self.sides for h in waiting_repeats(self.draft, side, self.gate)]
         self._mark("correction", self.tangle.links)
         end = max(node.header.end for members in self.seen for node in members)
         claim = {"valid_from": to_datetime(self.at), "valid_to": to_end(end), **given}
-        new = add_correction(self.draft, self.latest, claim, self.gate, own_tags)
+        new = add_correction(self.draft, self.latest, claim, self.gate)
         for loser in (*map(_last, self.sides), *repeats):
             self._close(loser, new, self.at)
 

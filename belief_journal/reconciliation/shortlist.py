@@ -9,6 +9,7 @@ from typing import Any
 from belief_journal import conf, providers
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
+from belief_journal.core.gate import audience
 from belief_journal.core.spans import around, intersect
 from belief_journal.core.stored import KEYED, Header, to_entry
 from belief_journal.embeddings import similar
@@ -26,9 +27,13 @@ _MOST_WORDS = 48
 _RELATED_WEIGHT = 0.6
 _MEANING_WEIGHT = 10.0
 _ROOM_FOR_OTHER_TYPES = 2
+_MOST_AUDIENCES_JUDGED = 4
 
 # A candidate's tier. Rules decide the first without a judge, so it does not count toward the size.
 _BY_RULE, _IN_SLOT, _SAME_SUBJECT, _OTHER = 3, 2, 1, 0
+
+_Candidate = tuple[str, Document, bool]
+"""An id, its document, and whether a rule may decide it."""
 
 
 class Shortlister:
@@ -39,7 +44,7 @@ class Shortlister:
         self.zone = zone
         self.size = conf.settings().SHORTLIST_SIZE
         self._related = getattr(judge, "related", None)
-        self._ranked: dict[str, list[tuple[str, Document, bool]]] = {}
+        self._ranked: dict[str, list[list[_Candidate]]] = {}
         self._entries: dict[str, Entry] = {}
         self._frontier = snapshot.state.frontier
 
@@ -62,11 +67,12 @@ class Shortlister:
         ]
         subjects = [documents.subject_term(subject) for subject in entry.subjects]
         topic = [documents.topic_term(entry.topic)] if entry.topic else []
+        readers = [documents.tag_term(tag) for tag in sorted(audience(entry.tags))]
         weights = self._words(entry)
         closeness = self._closeness(entry, newest)
         result = propose(
             self.snapshot,
-            {"w": [*exact, *topic, *slots, *subjects, *weights]},
+            {"w": [*exact, *topic, *slots, *subjects, *readers, *weights]},
             budget=_WHOLE_LISTS,
             few=max(_POSTINGS_PER_LONG_LIST, self.size),
             pivot=sort_key,
@@ -101,18 +107,30 @@ class Shortlister:
             ),
             reverse=True,
         )
-        self._ranked[claim.id] = [
-            (documents.id_of(document), document, tier == _BY_RULE)
-            for tier, _, _, document in self._with_other_types(ranked)
+        # Each set of readers has its own places, or hidden claims would crowd out visible ones.
+        by_readers: dict[frozenset[str], list[Any]] = {audience(entry.tags): []}
+        for row in ranked:
+            by_readers.setdefault(audience(documents.tags_of(row[-1])), []).append(row)
+        lists = self._ranked[claim.id] = [
+            [
+                (documents.id_of(document), document, tier == _BY_RULE)
+                for tier, _, _, document in self._with_other_types(rows)
+                if tier == _BY_RULE or number < _MOST_AUDIENCES_JUDGED
+            ]
+            for number, rows in enumerate(by_readers.values())
         ]
-        return [entry_id for entry_id, _, _ in self._ranked[claim.id][: self.size + 2]]
+        return [entry_id for own in lists for entry_id, _, _ in own[: self.size + 2]]
 
     def shortlist(self, fold: Fold, claim: Header) -> dict[str, Document]:
         """One member of each of the nearest classes that hold while the claim does, best first."""
+        lists = (self._nearest(fold, claim, ranked) for ranked in self._ranked[claim.id])
+        return {entry_id: document for chosen in lists for entry_id, document in chosen.items()}
+
+    def _nearest(self, fold: Fold, claim: Header, ranked: list[_Candidate]) -> dict[str, Document]:
         own = fold.class_of(claim.id)
         when = own.held(next(node for node in own.nodes if node.header.id == claim.id))
         passed = {own.id, *fold.kept_apart(own)}
-        ranked, chosen, room = self._ranked[claim.id], {}, self.size
+        chosen, room = {}, self.size
         for position, (entry_id, document, by_rule) in enumerate(ranked):
             if not room:
                 break

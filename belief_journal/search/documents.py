@@ -69,6 +69,10 @@ def tag_term(tag: str) -> str:
     return "#" + normalize(tag)
 
 
+def tags_of(document: Document) -> list[str]:
+    return [term.partition(b"\n")[0].decode() for term in document[TERMS:].split(b"\t#")[1:]]
+
+
 def topic_term(topic: str) -> str:
     return "%" + normalize(topic)
 

@@ -63,9 +63,16 @@ def bm25(documents: Sequence[Document], weights: Mapping[str, float]) -> list[fl
 
 
 def rank(
-    documents: Sequence[Document], weights: Mapping[str, float], closeness: Mapping[bytes, float]
+    documents: Sequence[Document],
+    weights: Mapping[str, float],
+    closeness: Mapping[bytes, float],
+    *,
+    by_position: bool = True,
 ) -> list[Scored]:
-    """The documents that match, best first. `closeness` is by sort key; empty with no embedder."""
+    """The documents that match, best first. `closeness` is by sort key; empty with no embedder.
+
+    Without `by_position`, neighbours in the log lend nothing: a hidden claim may stand between.
+    """
     scores = bm25(documents, weights)
     if closeness:
         # Models differ in how close they put unrelated texts, so the farthest counts as next to 0.
@@ -79,8 +86,9 @@ def rank(
     )
     matches.sort(reverse=True)
     if len(matches) > 1:
-        _add_context(matches)
-        matches.sort(reverse=True)
+        if by_position:
+            _add_context(matches)
+            matches.sort(reverse=True)
         _favour_named_subjects(matches, weights)
         matches.sort(reverse=True)
     return matches
@@ -103,7 +111,7 @@ def _with_month(matches: list[Scored], query: Collection[str]) -> list[Scored]:
 def _add_context(matches: list[Scored]) -> None:
     """What was said just before or after a good match is often the rest of the answer.
 
-    Only claims that are filed alike lend to each other, so a hidden one tells a reader nothing.
+    Only claims that are filed alike lend to each other.
     """
     by_seq = {document[SEQ]: i for i, (_, document) in enumerate(matches)}
     for score, document in matches[:_LENDERS]:

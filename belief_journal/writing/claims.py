@@ -11,8 +11,9 @@ from typing import Any, TypedDict
 
 from belief_journal.core import kinds
 from belief_journal.core.entries import normalize_claim_type
+from belief_journal.core.gate import Gate, audience
 from belief_journal.core.spans import FOREVER
-from belief_journal.core.stored import CALLER, Body, Header
+from belief_journal.core.stored import CALLER, Body, Header, pack, unpack
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import Instant, read_instant
@@ -63,25 +64,39 @@ def refuse_unknown(given: Mapping[str, Any], known: frozenset[str]) -> None:
         raise InvalidEntry(name, "is not a field." + (f" Did you mean {near[0]}?" if near else ""))
 
 
+class KeptTags(tuple[str, ...]):
+    """The tags of the claim that a new one replaces. It has those readers, and no more."""
+
+
+def tags_given(own: tuple[str, ...], given: object) -> tuple[str, ...]:
+    """The tags of a new claim. A writer with tags of its `own` gives those, and no others."""
+    tags = fields.names("tags", given)
+    if not own or isinstance(given, KeptTags):
+        return tags
+    if foreign := audience(tags) - audience(own):
+        raise InvalidEntry("tags", f"{min(foreign)!r} is not one of this writer's own tags.")
+    return fields.names("tags", own + tags)
+
+
 def claim_item(
     entry_id: str,
     given: Mapping[str, Any],
     *,
     now: int,
-    own_tags: tuple[str, ...] = (),
+    writer: Gate = (),
     origin: str = CALLER,
     detail: bytes = b"",
 ) -> Item:
-    """A checked claim. It carries `own_tags`, those of the journal that it is written through."""
+    """A checked claim. `writer` is the gate of the journal that it is written through."""
     refuse_unknown(given, _FIELDS)
     get = given.get
     statement = fields.text("statement", get("statement", ""))
     claim_type = get("claim_type")
     if claim_type is not None and not isinstance(claim_type, str):
         raise InvalidEntry("claim_type", f"must be text, not {type(claim_type).__name__}.")
-    tags = fields.names("tags", get("tags"))
-    if own_tags:
-        tags = fields.names("tags", own_tags + tags)
+    tags = tags_given(writer[0].tags if writer else (), get("tags"))
+    if writer:
+        detail = pack(unpack(detail) | {"writer": writer})
     rest = {name: _CHECKS[name](name, value) for name, value in given.items()
             if name in _CHECKS and value is not None}  # fmt: skip
     captured, start = rest.pop("captured_at", None), rest.pop("valid_from", None)

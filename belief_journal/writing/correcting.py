@@ -29,13 +29,13 @@ from belief_journal.language.text import normalize
 from belief_journal.search import documents
 from belief_journal.store.search import every
 from belief_journal.store.versions import live_version
-from belief_journal.writing.claims import claim_item
+from belief_journal.writing.claims import KeptTags, claim_item
 from belief_journal.writing.draft import Draft, inherit
 from belief_journal.writing.keyed import keyed_item
 
 
 def add_correction(
-    draft: Draft, olds: Sequence[Header], given: Mapping[str, Any], gate: Gate, own: tuple[str, ...]
+    draft: Draft, olds: Sequence[Header], given: Mapping[str, Any], gate: Gate
 ) -> Header:
     """Adds the claim. What is not given is that of the old ones, of which the last counts most.
 
@@ -45,9 +45,8 @@ def add_correction(
     claim = {**kept[-1], "subjects": [name for each in kept for name in each["subjects"]]}
     shared = set.intersection(*({*map(normalize, each["tags"])} for each in kept))
     claim["subjects"] = list({normalize(name): name for name in claim["subjects"]}.values())
-    claim["tags"] = [tag for tag in claim["tags"] if normalize(tag) in shared]
+    claim["tags"] = KeptTags(tag for tag in claim["tags"] if normalize(tag) in shared)
     claim |= {name: value for name, value in given.items() if value is not None}
-    own_tags = own if given.get("tags") is not None else ()
     if keyed := [old for old in olds if old.origin == KEYED]:
         belief = unpack((draft.body(keyed[-1].id) or BLANK).detail)
         belief |= {"value": typed_value(belief["value"], claim["statement"]), "source": None}
@@ -57,9 +56,9 @@ def add_correction(
                 raise InvalidEntry("subjects", "a keyed belief has one subject at most.")
             belief["subject"] = next(iter(subjects), None)
         version = live_version(draft.snapshot.store, belief["key"])
-        item = keyed_item(draft, version, belief, claim, own_tags)
+        item = keyed_item(draft, version, belief, claim, gate)
     else:
-        item = claim_item(next(draft.ids), claim, now=draft.now, own_tags=own_tags)
+        item = claim_item(next(draft.ids), claim, now=draft.now, writer=gate)
     if not admits(gate, item.body):
         raise InvalidEntry("tags", "the claims have different readers. Say who may read this one.")
     return draft.add(item)

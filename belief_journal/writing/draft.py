@@ -17,7 +17,7 @@ from belief_journal.search import documents
 from belief_journal.store import meta, review_queue, search, versions
 from belief_journal.store.journal import GIVEN, NOW, Item, WriteStep
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.writing.claims import new_ids
+from belief_journal.writing.claims import KeptTags, new_ids
 
 _FOLDED = frozenset(
     {kinds.SUPERSEDE, kinds.RETRACT, kinds.MERGE, kinds.DISJOIN, kinds.SETTLE, kinds.ERASE}
@@ -210,7 +210,7 @@ def inherit(draft: Draft, old: Header, given: Mapping[str, Any]) -> dict[str, An
     """A replacement's fields, with the old claim's where the caller gave none."""
     body = draft.body(old.id) or BLANK
     # How the old words were resolved says nothing of the new ones.
-    tags = [tag for tag in body.tags if not tag.startswith("res:")]
+    tags = KeptTags(tag for tag in body.tags if not tag.startswith("res:"))
     kept = {"subjects": body.subjects, "claim_type": body.claim_type, "topic": body.topic}
     return {**given} | {
         name: value for name, value in (kept | {"tags": tags}).items() if given.get(name) is None

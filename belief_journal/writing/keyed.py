@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from belief_journal.core.gate import Gate
 from belief_journal.core.stored import KEYED, pack
 from belief_journal.inputs import fields
 from belief_journal.store import versions
@@ -22,7 +23,7 @@ def keyed_item(
     version: int,
     belief: Mapping[str, Any],
     given: Mapping[str, Any],
-    own_tags: tuple[str, ...],
+    writer: Gate,
 ) -> Item:
     """The record that follows `version`. The draft commits only if that one is still live.
 
@@ -37,8 +38,9 @@ def keyed_item(
         shown = shown[:_LONGEST_SHOWN] + "…"
     statement = f"{subject}'s {key}: {shown}" if subject else f"{key}: {shown}"
     claim = {**given, "statement": statement, "subjects": [subject] if subject else []}
-    detail = pack({**belief, "value": msgspec.Raw(encoded), "version": version + 1})
+    about = {name: belief[name] for name in ("key", "subject", "predicate", "source")}
+    detail = pack({**about, "value": msgspec.Raw(encoded), "version": version + 1})
     draft.steps.append(versions.expect(key, version))
     return claim_item(
-        next(draft.ids), claim, now=draft.now, own_tags=own_tags, origin=KEYED, detail=detail
+        next(draft.ids), claim, now=draft.now, writer=writer, origin=KEYED, detail=detail
     )

@@ -26,7 +26,7 @@ class Command(JournalCommand):
             action="append",
             help=f"Some of {','.join(keys.SCOPES)}. Default: {','.join(keys.DEFAULT_SCOPES)}.",
         )
-        create.add_argument("--tag", action="append", default=[], help="A reader tag. Repeatable.")
+        create.add_argument("--tag", action="append", help="A reader tag. Repeatable.")
         create.add_argument("--expires", metavar="TIME", help="For example 2030-01-31.")
         actions.add_parser("list", help="Show every key, without its secret.")
         revoke = actions.add_parser("revoke", help="Stop a key at once.")
