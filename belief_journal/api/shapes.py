@@ -47,6 +47,7 @@ class WriteWithOrigin(Write, kw_only=True):
     tags: Names | None = None
     speaker: Label | None = None
     turn_id: Label | None = None
+    conversation_id: Label | None = None
     verbatim: str | None = None
     confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
     metadata: dict[str, Any] | None = None

@@ -52,6 +52,7 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
     tags: tuple[str, ...] = ()
     speaker: str | None = None
     turn_id: str | None = None
+    conversation_id: str | None = None
     verbatim: str | None = None
     confidence: float | None = None
     metadata: dict[str, Any] = {}

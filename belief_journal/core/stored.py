@@ -1,6 +1,7 @@
 """An entry as it is stored: a header with no text, and a body that erasure can delete.
 
-Both are positional MessagePack arrays, so the order of their fields is part of the format.
+Both are positional MessagePack arrays, so the order of their fields is part of the format. Either
+may gain fields at its end, such as a hash that chains the log. A reader skips those it lacks.
 """
 
 from __future__ import annotations
@@ -28,6 +29,8 @@ SETTLED = "settled"
 UNDONE = "undone"
 """The rule of a `retract` that leaves things as if its target had never been written."""
 
+MAX_DIGEST = 16
+
 
 class Header(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """Ids, kinds, times and codes: all that the fold needs."""
@@ -51,6 +54,8 @@ class Header(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, g
     covers: str | None = None
     """For a merge, an earlier member that a search need not find, since it finds this one. For a
     `disjoin`, a further side of the tangle, which has no edge of its own to this claim."""
+    digest: bytes = b""
+    """A few opaque bytes. They outlive erasure, so they must be too few to give away a text."""
 
     @property
     def written_at(self) -> int:
@@ -84,6 +89,7 @@ class Body(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=
     by: str | None = None
     request: bytes = b""
     """A digest of the call, kept beside an idempotency key to tell a retry from a reuse."""
+    conversation_id: str | None = None
 
 
 BLANK = Body()
@@ -125,6 +131,7 @@ def to_entry(header: Header, body: Body | None) -> Entry:
         tags=said.tags,
         speaker=said.speaker,
         turn_id=said.turn_id,
+        conversation_id=said.conversation_id,
         verbatim=said.verbatim,
         confidence=said.confidence,
         metadata=unpack(said.metadata),

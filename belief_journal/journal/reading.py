@@ -108,8 +108,14 @@ class Reading(JournalBase):
         before: int | None = None,
         limit: int | None = None,
         newest_first: bool = False,
+        turn_id: str | None = None,
+        conversation_id: str | None = None,
     ) -> list[Entry]:
-        """The log, annotations included. `after` and `before` are the `seq` of an entry."""
+        """The log, annotations included. `after` and `before` are the `seq` of an entry.
+
+        With a `turn_id` or `conversation_id`, only the claims that were said in it, live or dead.
+        """
+        said_in = {"turn_id": turn_id, "conversation_id": conversation_id}
         found = history.walk(
             self._store,
             self._gate,
@@ -118,6 +124,7 @@ class Reading(JournalBase):
             newest_first=fields.flag("newest_first", newest_first),
             kinds=fields.names("kinds", kinds, stored=False),
             page=1000 if limit is None else max(fields.whole("limit", limit), 1),
+            **{name: fields.plain(name, i) for name, i in said_in.items() if i is not None},
         )
         return list(islice(found, limit))
 

@@ -11,6 +11,7 @@ from belief_journal.core.spans import FOREVER
 from belief_journal.core.stored import Header
 from belief_journal.store.batch import together
 from belief_journal.store.journal import Store
+from belief_journal.store.search import said_in
 from belief_journal.store.snapshot import Snapshot
 
 _LARGEST_PAGE = 1000
@@ -32,8 +33,16 @@ def walk(
     newest_first: bool = False,
     kinds: Sequence[str] = (),
     page: int = _LARGEST_PAGE,
+    turn_id: str | None = None,
+    conversation_id: str | None = None,
 ) -> Iterator[Entry]:
     """The entries between two seqs, in bounded memory. Pages grow from `page` as it goes on."""
+    if turn_id is not None or conversation_id is not None:
+        snapshot = Snapshot(store)
+        said = said_in(snapshot, turn_id=turn_id, conversation_id=conversation_id)
+        headers = [h for h in said if after < h.seq and (before is None or h.seq < before)]
+        yield from _listed(snapshot, gate, headers, kinds, newest_first)
+        return
     position = Snapshot(store).state.position
     low, high = after, position if before is None else min(before - 1, position)
     while low < high:
@@ -41,9 +50,15 @@ def walk(
         snapshot = Snapshot(store, position)
         headers = snapshot.log(high - size if newest_first else low, size)
         low, high = (low, high - size) if newest_first else (low + size, high)
-        entries = visible(snapshot, gate, [h for h in headers if not kinds or h.kind in kinds])
-        yield from reversed(entries) if newest_first else entries
+        yield from _listed(snapshot, gate, headers, kinds, newest_first)
         page *= 4
+
+
+def _listed(
+    snapshot: Snapshot, gate: Gate, headers: list[Header], kinds: Sequence[str], newest_first: bool
+) -> list[Entry]:
+    entries = visible(snapshot, gate, [h for h in headers if not kinds or h.kind in kinds])
+    return entries[::-1] if newest_first else entries
 
 
 def positions_at(snapshot: Snapshot, instants: Sequence[int]) -> list[int]:

@@ -234,7 +234,8 @@ class Reconciler:
         if outcome.kind == kinds.MERGE and document:
             terms = documents.terms_of(outcome.target, draft.body(outcome.target.id) or BLANK)
             earlier = document[documents.SORT_KEY] < documents.sort_key_of(outcome.target)
-            covers = outcome.compared if earlier and terms == document[documents.LENGTH :] else None
+            if earlier and documents.is_found_alike(document, terms):
+                covers = outcome.compared
         draft.annotate(
             outcome.kind,
             outcome.target,

@@ -9,6 +9,8 @@ It promises one thing: as known at any time from `since`, the claim is not neede
 
 from __future__ import annotations
 
+import re
+from base64 import b64encode
 from hashlib import blake2b
 
 from belief_journal.core import kinds
@@ -34,6 +36,7 @@ LIVE, RETRACTED, SUPERSEDED, EXPIRED, ECHO = b"hrsxe"
 """States. All but the first are cold: their postings are out of the way of a read of now."""
 
 EVERYTHING = "*"
+_ORIGIN_TERMS = re.compile(rb"\t[&^].*\n")
 
 
 def sortable(instant: int) -> bytes:
@@ -86,6 +89,16 @@ def wording_term(statement: str) -> str:
     return "!" + blake2b(wording(statement).encode(), digest_size=4).hexdigest()
 
 
+def origin_terms(turn_id: str | None, conversation_id: str | None) -> list[str]:
+    """The terms of the turn and of the conversation that a claim was said in."""
+    named = (("^", turn_id), ("&", conversation_id))
+    return [mark + _short_hash(name) for mark, name in named if name is not None]
+
+
+def _short_hash(text: str) -> str:
+    return b64encode(blake2b(text.encode(), digest_size=6).digest()).decode()
+
+
 def needle(term: str) -> bytes:
     """A term as it stands in a document."""
     return f"\t{term}\n".encode()
@@ -101,6 +114,7 @@ def terms_of(header: Header, body: Body) -> bytes:
     for subject in body.subjects:
         terms += [word for word in words(subject) if word not in terms]
     count = min(len(terms), 255)
+    terms += origin_terms(body.turn_id, body.conversation_id)
     terms += (EVERYTHING, type_term(body.claim_type), wording_term(body.statement))
     for subject in body.subjects:
         terms += (subject_term(subject), slot_term(subject, body.claim_type))
@@ -112,6 +126,11 @@ def terms_of(header: Header, body: Body) -> bytes:
     if header.origin == KEYED:
         terms += (key_term(None), key_term(unpack(body.detail)["key"]))
     return bytes((count,)) + needle("\n\t".join(terms))
+
+
+def is_found_alike(document: Document, terms: bytes) -> bool:
+    """Whether any search of what is believed that finds the document also finds these terms."""
+    return _ORIGIN_TERMS.sub(b"", document[LENGTH:]) == _ORIGIN_TERMS.sub(b"", terms)
 
 
 def is_spent(document: Document, as_of: bytes, known_at: bytes) -> bool:

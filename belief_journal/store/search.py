@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from belief_journal.core.spans import DAWN, FOREVER
+from belief_journal.core.stored import Header
 from belief_journal.search import documents
 from belief_journal.search.documents import Document
 from belief_journal.store.journal import Store, WriteStep
@@ -93,6 +94,28 @@ def every(snapshot: Snapshot, groups: Groups, earliest: int = DAWN) -> Iterator[
             fits = all(any(documents.has(document, term) for term in terms) for terms in wanted)
             if fits and document >= result.frontier:
                 yield document
+
+
+def said_in(
+    snapshot: Snapshot, *, turn_id: str | None = None, conversation_id: str | None = None
+) -> list[Header]:
+    """The claims of a turn, of a conversation or of both, live or dead, in the log's order.
+
+    An erased claim belongs to neither. The reader gate is the caller's to apply.
+    """
+    narrowest = documents.origin_terms(turn_id, conversation_id)[:1]
+    ids = [documents.id_of(document) for document in every(snapshot, {"o": narrowest})]
+    snapshot.load(ids)
+    # The terms are short hashes, so the body has the last word.
+    found = [
+        headers[0]
+        for entry_id in ids
+        if (headers := snapshot.headers(entry_id))
+        and (body := snapshot.body(entry_id))
+        and turn_id in (None, body.turn_id)
+        and conversation_id in (None, body.conversation_id)
+    ]
+    return sorted(found, key=lambda header: header.seq)
 
 
 def scheduled(store: Store, after: int, until: int) -> list[str]:

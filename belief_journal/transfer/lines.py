@@ -14,7 +14,7 @@ from belief_journal.capture.claims import Intake
 from belief_journal.core import kinds
 from belief_journal.core.entries import normalize_claim_type
 from belief_journal.core.spans import FOREVER, to_datetime, to_end
-from belief_journal.core.stored import BLANK, KEYED, Body, Header, pack, unpack
+from belief_journal.core.stored import BLANK, KEYED, MAX_DIGEST, Body, Header, pack, unpack
 from belief_journal.core.turns import Reference, ResolutionStatus
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
@@ -63,6 +63,7 @@ class Line(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True)
     stated: bool = True
     speaker: str | None = None
     turn_id: str | None = None
+    conversation_id: str | None = None
     verbatim: str | None = None
     confidence: float | None = None
     metadata: dict[str, Any] = {}
@@ -81,6 +82,7 @@ class Line(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True)
     origin: Literal["", "reconciler", "reviewer", "keyed"] = ""
     lag: Count = 0
     covers: Id | None = None
+    digest: Annotated[bytes, Meta(max_length=MAX_DIGEST)] = b""
     request: Annotated[bytes, Meta(max_length=12)] = b""
 
 
@@ -95,8 +97,9 @@ _HEADER_FIELDS = (
     "origin",
     "lag",
     "covers",
+    "digest",
 )
-_NAMES = ("topic", "speaker", "turn_id", "by")
+_NAMES = ("topic", "speaker", "turn_id", "conversation_id", "by")
 _TEXTS = ("verbatim", "reason")
 _OF_THE_BODY = ("statement", "subjects", "tags", "confidence", "request")
 

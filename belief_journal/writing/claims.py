@@ -27,6 +27,7 @@ class OriginFields(TypedDict, total=False):
     tags: Sequence[str] | None
     speaker: str | None
     turn_id: str | None
+    conversation_id: str | None
     verbatim: str | None
     confidence: float | None
     metadata: Mapping[str, Any] | None
@@ -86,6 +87,7 @@ def claim_item(
     writer: Gate = (),
     origin: str = CALLER,
     detail: bytes = b"",
+    digest: bytes = b"",
 ) -> Item:
     """A checked claim. `writer` is the gate of the journal that it is written through."""
     refuse_unknown(given, _FIELDS)
@@ -111,7 +113,7 @@ def claim_item(
         raise InvalidEntry("valid_to", f"must be after valid_from.{hint}")
     header = Header(
         0, 0, start, entry_id, kinds.ASSERT,
-        origin=origin, given=timing == GIVEN, stated=stated, end=end,
+        origin=origin, given=timing == GIVEN, stated=stated, end=end, digest=digest,
     )  # fmt: skip
     subjects = fields.names("subjects", get("subjects"))
     labels = [rest.get("topic"), *(() if " " in statement else subjects)]
@@ -127,6 +129,7 @@ _CHECKS: dict[str, Any] = {
     "topic": fields.optional,
     "speaker": fields.optional,
     "turn_id": fields.optional,
+    "conversation_id": fields.optional,
     "by": fields.optional,
     "verbatim": lambda name, value: fields.optional(name, value, fields.MAX_TEXT),
     "confidence": lambda name, value: fields.number(name, value, most=1),

@@ -18,6 +18,8 @@ class Browsing(paging.Paged, kw_only=True):
     kind: Annotated[list[str], Meta(description="Only these kinds, such as `assert`.")] = []
     before: paging.After = 0
     newest_first: bool = False
+    turn_id: Annotated[str, Meta(description="Only the claims of this turn.")] = ""
+    conversation_id: Annotated[str, Meta(description="Only this conversation's claims.")] = ""
 
 
 class Erasure(shapes.Fields, kw_only=True):

@@ -22,7 +22,8 @@ while queue[i] and (i <= asked or spare > 0) do
     local mark = string.byte(rows[j], 26)
     if mark == 109 or (mark == 101 and hops[id] == 0) then
       -- In an edge's header the ids of the two ends follow its kind.
-      local from = 73 + string.byte(rows[j], 72) - 160 + 1
+      local kind = 71 + opening_length(rows[j], 27)
+      local from = kind + string.byte(rows[j], kind) - 160 + 2
       local peer = string.sub(rows[j], from, from + 19)
       if peer == id then peer = string.sub(rows[j], from + 21, from + 40) end
       if #peer == 20 and not hops[peer] then

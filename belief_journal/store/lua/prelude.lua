@@ -26,6 +26,11 @@ local function describe()
     tonumber(state[6]) or 0, state[7] or ''}
 end
 
+-- A MessagePack array opens with one byte, or with three if it has more than 15 fields.
+local function opening_length(bytes, at)
+  return string.byte(bytes, at) == 220 and 3 or 1
+end
+
 local function sortable(instant)
   return '\1' .. struct.pack('>I7', instant)
 end

@@ -80,8 +80,9 @@ for i = 5, first_step - 1, 6 do
     start = string.sub(start, 2, 9)
   end
   local number = struct.pack('>I5', seq)
-  local header = string.sub(blank, 1, 1) .. struct.pack('>BI4BI8B', 206, seq, 207, recorded, 211) ..
-    start .. string.sub(blank, 5)
+  local opening = opening_length(blank, 1)
+  local header = string.sub(blank, 1, opening) ..
+    struct.pack('>BI4BI8B', 206, seq, 207, recorded, 211) .. start .. string.sub(blank, opening + 4)
   call('RPUSH', log, header)
   call('ZADD', links, '0', id .. number .. '-' .. header)
   for j = 2, #under, 20 do
@@ -110,8 +111,9 @@ now = math.max(now, recorded)
 local function document_of(id)
   -- A header holds its seq and start at fixed offsets.
   local link = filed(id, '')
-  local sort_key = string.char((string.byte(link, 43) + 1) % 256) .. string.sub(link, 44, 50) ..
-    string.sub(link, 21, 25)
+  local start = 42 + opening_length(link, 27)
+  local sort_key = string.char((string.byte(link, start) + 1) % 256) ..
+    string.sub(link, start + 1, start + 7) .. string.sub(link, 21, 25)
   return call('HGET', documents, sort_key), sort_key
 end
 
