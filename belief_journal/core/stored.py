@@ -30,9 +30,10 @@ UNDONE = "undone"
 """The rule of a `retract` that leaves things as if its target had never been written."""
 
 MAX_DIGEST = 16
+_FIRST_FIELDS = 15
 
 
-class Header(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Header(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Ids, kinds, times and codes: all that the fold needs."""
 
     seq: int
@@ -70,7 +71,7 @@ class Header(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, g
         return (self.target,) if self.other is None else (self.target, self.other)
 
 
-class Body(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Body(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Everything that a caller said."""
 
     statement: str = ""
@@ -93,6 +94,18 @@ class Body(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=
 
 
 BLANK = Body()
+
+
+def as_array(value: Header | Body) -> tuple[Any, ...]:
+    """The fields to store or to digest. Empty ones past the first 15 are left off.
+
+    So a new field, whose default must be empty, changes no bytes of an entry that lacks it, and
+    the idempotency keys of an earlier release still match.
+    """
+    array = msgspec.structs.astuple(value)
+    while len(array) > _FIRST_FIELDS and not array[-1]:
+        array = array[:-1]
+    return array
 
 
 def unpack(json: bytes) -> dict[str, Any]:

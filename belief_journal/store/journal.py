@@ -11,7 +11,7 @@ import msgspec
 
 from belief_journal import signals
 from belief_journal.core import kinds
-from belief_journal.core.stored import Body, Header
+from belief_journal.core.stored import Body, Header, as_array
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.search import documents
 from belief_journal.store.keys import Key, journal_keys
@@ -32,8 +32,12 @@ KEPT = b"k"
 WriteStep = tuple[Any, ...]
 """A check or an index change that is made with a write. See write.lua."""
 
-encode = msgspec.msgpack.Encoder().encode
+_pack = msgspec.msgpack.Encoder().encode
 _replace = msgspec.structs.replace
+
+
+def encode(value: Header | Body) -> bytes:
+    return _pack(as_array(value))
 
 
 class Item(NamedTuple):
@@ -58,7 +62,9 @@ class Item(NamedTuple):
         """The same for items that say the same thing in one journal, whatever their ids."""
         header, body, timing = self
         start = None if timing == NOW else header.start
-        content = encode([agent_id, body, header.stated, timing, start, header.end])
+        content = _pack(
+            [agent_id, body and as_array(body), header.stated, timing, start, header.end]
+        )
         return hashlib.blake2b(content, digest_size=16).hexdigest()
 
 

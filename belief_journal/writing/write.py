@@ -12,7 +12,7 @@ from itertools import islice
 import msgspec
 
 from belief_journal.core.entries import Entry
-from belief_journal.core.stored import is_entry_id, to_entry
+from belief_journal.core.stored import Body, as_array, is_entry_id, to_entry
 from belief_journal.exceptions import (
     IdempotencyConflict,
     JournalUnavailable,
@@ -40,7 +40,7 @@ class Write:
         self.store = store
         self.key = None if key is None else fields.plain("idempotency_key", key)
         self._scope = (store.agent_id, *tags)
-        self._request = request
+        self._request = [as_array(part) if type(part) is Body else part for part in request]
 
     def ids(self) -> Iterator[str]:
         return new_ids(self._scope, self.key)
