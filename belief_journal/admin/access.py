@@ -69,6 +69,10 @@ class Journals:
         return (agent_id for agent_id, _ in groupby(heapq.merge(named, *found)))
 
 
+class Lacks(PermissionDenied):
+    """The user lacks the permission that it names."""
+
+
 def may(request: HttpRequest, permission: str) -> bool:
     """As elsewhere in Django's admin, whoever may change something may also view it."""
     user: Any = request.user
@@ -77,7 +81,7 @@ def may(request: HttpRequest, permission: str) -> bool:
 
 def require(request: HttpRequest, permission: str) -> None:
     if not may(request, permission):
-        raise PermissionDenied
+        raise Lacks(permission)
 
 
 def visible(request: HttpRequest) -> Journals:

@@ -61,6 +61,7 @@ class Picture(NamedTuple):
     arrows: list[Arrow]
     ticks: list[tuple[str, str]]
     now: str | None
+    pending: bool
     height: int
     start: datetime
     end: datetime
@@ -110,6 +111,7 @@ def draw(
         arrows,
         list(_ticks(scale)),
         scale.x(now) if scale.shows(now) else None,
+        any(lane.pending and lane.status is Status.holds for lane in lanes),
         len(lanes) * LANE_HEIGHT,
         to_datetime(scale.start),
         to_datetime(scale.end),
@@ -118,8 +120,9 @@ def draw(
 
 def _spans(lane: Lane) -> list[tuple[str, int, int]]:
     """Each with its style, by its end. One that was replaced as it began still gets a mark."""
+    live = "pending" if lane.pending else "holds"
     styled = {
-        "holds" if lane.status is Status.holds else "held": lane.held,
+        live if lane.status is Status.holds else "held": lane.held,
         "outvoted": lane.outvoted,
         "retracted": lane.retracted,
         "disputed": lane.disputed,

@@ -95,7 +95,7 @@ class HistoryPage(JournalPage):
                 wanted, narrator = form.wanted(), Narrator(browser, self.links)
                 found = history.page(browser, wanted, form.cleaned_data["cursor"], PAGE_SIZE)
                 context = {
-                    "rows": [narrator.row(header) for header in found.headers],
+                    "rows": [narrator.row(header, found.steps) for header in found.headers],
                     "cursor": found.cursor.hex(),
                     "cut_short": found.cursor and len(found.headers) < PAGE_SIZE,
                     "of_claims": wanted.finds_claims,

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.text import Truncator
@@ -18,16 +18,27 @@ from django.utils.translation import gettext_lazy as _
 
 from belief_journal.admin import access, trail, wording
 from belief_journal.admin.links import Links, site_url
-from belief_journal.admin.pages import outage
+from belief_journal.admin.pages import explained
 from belief_journal.core.entries import Entry
+from belief_journal.core.spans import end_of
 from belief_journal.core.stored import is_entry_id
-from belief_journal.exceptions import JournalUnavailable
 from belief_journal.reading.browse.browser import Browser, browse_together
 
 if TYPE_CHECKING:
-    ModelAdmin = admin.ModelAdmin[Any]
+    _Base = admin.ModelAdmin[Any]
 else:
-    ModelAdmin = admin.ModelAdmin
+    _Base = admin.ModelAdmin
+
+
+class ModelAdmin(_Base):
+    class Media:
+        css = {"all": ("belief_journal/admin.css",)}
+
+    def get_urls(self) -> list[Any]:
+        urls = super().get_urls()
+        for url in urls:
+            url.callback = explained(self.admin_site, url.callback)
+        return urls
 
 
 class ReadOnlyAdmin(ModelAdmin):
@@ -77,9 +88,6 @@ class _TableAdmin(ReadOnlyAdmin):
     show_facets = admin.ShowFacets.NEVER
     search_help_text = _("A whole id. To search by words, open the journal’s history.")
 
-    class Media:
-        css = {"all": ("belief_journal/admin.css",)}
-
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return _WithEntries
 
@@ -95,20 +103,6 @@ class _TableAdmin(ReadOnlyAdmin):
         self.attach_entries([row] if row else [])
         return row
 
-    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._guarded(super().changelist_view, request, *args, **kwargs)
-
-    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._guarded(super().change_view, request, *args, **kwargs)
-
-    def _guarded(
-        self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
-    ) -> HttpResponse:
-        try:
-            return view(request, *args, **kwargs)
-        except JournalUnavailable as error:
-            return outage(request, self.admin_site, error)
-
     def get_urls(self) -> list[Any]:
         wanted = ("_changelist", "_change")
         return [url for url in super().get_urls() if (url.name or "").endswith(wanted)]
@@ -123,7 +117,7 @@ class _TableAdmin(ReadOnlyAdmin):
         ]
         for own, entries in zip(by_journal.values(), browse_together(reads), strict=True):
             for row in own:
-                row.entry = entries.get(self._entry_id(row))
+                row.entry, row.over = entries.get(self._entry_id(row), (None, True))
 
     def _entry_id(self, row: Any) -> str:
         return str(getattr(row, self.entry_field) or row.class_id)
@@ -152,11 +146,15 @@ class _TableAdmin(ReadOnlyAdmin):
         return format_html('<a href="{}">{}</a>', url, text)
 
 
-def _entries(entry_ids: list[str], browser: Browser) -> dict[str, Entry]:
+def _entries(entry_ids: list[str], browser: Browser) -> dict[str, tuple[Entry, bool]]:
+    """Each with whether its class's time is over, which the index cannot know."""
     snapshot, wanted = browser.snapshot, [i for i in entry_ids if is_entry_id(i)]
     snapshot.load(wanted)
     headers = [found[0] for i in wanted if (found := snapshot.headers(i))]
-    return {entry.id: entry for entry in snapshot.entries(headers)}
+    return {
+        entry.id: (entry, end_of(browser.fold.class_of(entry.id).claimed) <= snapshot.state.now)
+        for entry in snapshot.entries(headers)
+    }
 
 
 def _statement(entry: Entry | None) -> str:
@@ -181,7 +179,9 @@ class ClaimClassAdmin(_TableAdmin):
 
     @admin.display(description=_("state"))
     def state(self, row: Any) -> str:
-        return badge("void", _("Closed")) if row.closed else badge("holds", _("Open"))
+        if not row.over:
+            return badge("holds", _("Open"))
+        return badge("void", _("Closed") if row.closed else _("Expired"))
 
 
 class ClaimMembershipAdmin(_TableAdmin):

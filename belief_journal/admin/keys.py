@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import secrets
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -21,7 +22,7 @@ from belief_journal.admin import access
 from belief_journal.admin.forms import Form, InstantField, NamesField
 from belief_journal.admin.index import ModelAdmin, badge
 from belief_journal.admin.links import site_url
-from belief_journal.admin.pages import framed
+from belief_journal.admin.pages import explained, framed
 from belief_journal.inputs import fields
 from belief_journal.models import ApiKey
 
@@ -32,6 +33,11 @@ _SCOPES = {
     "erase": (_("Erase"), access.ERASE),
 }
 """Each with the permission that its maker needs: a key must not be a way round the admin's."""
+_FORMS_USED = "belief_journal_key_forms"
+_ALREADY_MADE = _(
+    "That key was made already, and cannot be shown again. If you did not copy it, revoke it and "
+    "make another."
+)
 
 
 class KeyForm(Form):
@@ -52,6 +58,10 @@ class KeyForm(Form):
         help_text=_("With commas between them. Leave it empty to see every claim."),
     )
     expires_at = InstantField(_("Expires"), _("never"))
+    once = forms.CharField(
+        max_length=32, initial=partial(secrets.token_hex, 8), widget=forms.HiddenInput
+    )
+    """Tells a form that is sent again, as a reload does, from a new one."""
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.POST if request.method == "POST" else None)
@@ -81,9 +91,6 @@ class ApiKeyAdmin(ModelAdmin):
     actions = ("revoke",)
     change_form_template = "admin/belief_journal/key.html"
 
-    class Media:
-        css = {"all": ("belief_journal/admin.css",)}
-
     def get_queryset(self, request: HttpRequest) -> QuerySet[ApiKey]:
         return super().get_queryset(request).filter(access.visible(request).condition("agent"))
 
@@ -95,7 +102,9 @@ class ApiKeyAdmin(ModelAdmin):
         return False
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(require_POST(self.revoke_view))
+        view = self.admin_site.admin_view(
+            explained(self.admin_site, require_POST(self.revoke_view))
+        )
         own = path("<int:pk>/revoke/", view, name="belief_journal_apikey_revoke")
         return [own, *super().get_urls()]
 
@@ -103,13 +112,18 @@ class ApiKeyAdmin(ModelAdmin):
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         if not self.has_add_permission(request):
-            raise PermissionDenied
+            raise access.Lacks("belief_journal.add_apikey")
         form = KeyForm(request)
         context: dict[str, Any] = {"title": _("Add API key"), "form": form}
         if form.is_valid():
+            once, used = form.cleaned_data.pop("once"), request.session.get(_FORMS_USED, [])
+            if once in used:
+                messages.warning(request, _ALREADY_MADE)
+                return redirect(site_url(self.admin_site.name, "apikey_changelist"))
             with form.refusals():
                 form.cleaned_data["tags"] = form.cleaned_data["tags"] or None
                 key, secret = keys.issue(**form.cleaned_data)
+                request.session[_FORMS_USED] = [*used[-19:], once]
                 self.log_addition(request, key, [{"added": {}}])
                 # In this one response only: a redirect would need it kept somewhere.
                 context = {"title": _("Your new API key"), "key": key, "secret": secret}
@@ -124,18 +138,21 @@ class ApiKeyAdmin(ModelAdmin):
 
     def revoke_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):
-            raise PermissionDenied
-        self.revoke(request, [get_object_or_404(self.get_queryset(request), pk=pk)])
-        return redirect(site_url(self.admin_site.name, "apikey_changelist"))
+            raise access.Lacks("belief_journal.change_apikey")
+        return self.revoke(request, [get_object_or_404(self.get_queryset(request), pk=pk)])
 
     @admin.action(description=_("Revoke selected API keys"), permissions=["change"])
-    def revoke(self, request: HttpRequest, chosen: Any) -> None:
+    def revoke(self, request: HttpRequest, chosen: Any) -> HttpResponse:
         live = [key for key in chosen if key.revoked_at is None]
+        if live and "sure" not in request.POST:
+            title = ngettext("Revoke this key?", "Revoke these keys?", len(live))
+            return framed(request, self.admin_site, "key_revoke", {"title": title, "keys": live})
         for key in live:
             keys.revoke(key)
             self.log_change(request, key, gettext("Revoked."))
         text = ngettext("%(count)d key was revoked.", "%(count)d keys were revoked.", len(live))
         messages.success(request, text % {"count": len(live)})
+        return redirect(site_url(self.admin_site.name, "apikey_changelist"))
 
     @admin.display(description=_("scopes"))
     def scope_names(self, key: ApiKey) -> str:

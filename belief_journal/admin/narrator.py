@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from belief_journal.templatetags.belief_journal import when
 
 _LONGEST_QUOTE = 160
 _NOTES_PER_ROW = 3
+QUOTES = 3
 
 # Each as told in the log, of its target, and of its other claim.
 _SENTENCES: dict[str, tuple[Any, ...]] = {
@@ -65,6 +66,12 @@ _CUSTOM = (_("{target} was annotated as “{kind}”"), _("Annotated as “{kind
 class Badge(NamedTuple):
     style: str
     label: Any
+
+
+class Relation(NamedTuple):
+    label: Any
+    quotes: list[SafeString | str]
+    more: int
 
 
 @dataclass
@@ -131,14 +138,19 @@ class Narrator:
             told.badges = [Badge("void", _("Its winner was retracted"))]
         return told
 
-    def row(self, header: Header) -> Told:
-        """A claim comes with the last things that happened to it."""
+    def row(self, header: Header, wanted: Collection[Header] = ()) -> Told:
+        """A claim comes with the last things that happened to it: of the `wanted`, if any."""
         told = self.tell(header)
         if header.kind == kinds.ASSERT:
             notes = self.browser.annotations(header)
-            told.notes = [self.tell(note, [header.id]) for note in notes[-_NOTES_PER_ROW:]]
+            shown = [note for note in notes if note in wanted] or notes
+            told.notes = [self.tell(note, [header.id]) for note in shown[-_NOTES_PER_ROW:]]
             told.earlier_notes = len(notes) - len(told.notes)
         return told
+
+    def relation(self, label: Any, entry_ids: Sequence[str]) -> Relation:
+        quotes = [self.quote(entry_id) for entry_id in entry_ids[-QUOTES:]]
+        return Relation(label, quotes, len(entry_ids) - len(quotes))
 
     def quote(self, entry_id: str | None) -> SafeString | str:
         header = self.browser.header(entry_id)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
 from typing import Any, ClassVar
 
 from django.contrib.admin import AdminSite
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.decorators import method_decorator
@@ -30,9 +32,22 @@ def framed(
     return render(request, f"admin/belief_journal/{template}.html", context, status=status)
 
 
-def outage(request: HttpRequest, site: AdminSite, error: JournalUnavailable) -> HttpResponse:
-    context = {"title": _("The journal is unavailable"), "cause": str(error)}
-    return framed(request, site, "unavailable", context, status=503)
+def explained(site: AdminSite, view: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a view answer a refusal or an outage with a page that names the cause."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return view(request, *args, **kwargs)
+        except PermissionDenied as error:
+            permission = str(error) if isinstance(error, access.Lacks) else ""
+            context = {"title": _("You may not do this"), "permission": permission}
+            return framed(request, site, "refused", context, status=403)
+        except JournalUnavailable as error:
+            context = {"title": _("The journal is unavailable"), "cause": str(error)}
+            return framed(request, site, "unavailable", context, status=503)
+
+    return answer
 
 
 class Page(View):
@@ -47,8 +62,6 @@ class Page(View):
         access.require(request, self.to_post if request.method == "POST" else self.to_get)
         try:
             return super().dispatch(request)
-        except JournalUnavailable as error:
-            return outage(request, self.site, error)
         except EntryNotFound:
             raise Http404 from None
 

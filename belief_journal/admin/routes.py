@@ -10,15 +10,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from belief_journal.admin import access
+from belief_journal.admin.changes import ChangesPage
 from belief_journal.admin.entry import EntryPage
 from belief_journal.admin.erasure import ErasedPage, ErasePage
 from belief_journal.admin.history import HistoryPage
 from belief_journal.admin.index import ReadOnlyAdmin
 from belief_journal.admin.journals import JournalsPage
 from belief_journal.admin.links import Links
-from belief_journal.admin.pages import Page
+from belief_journal.admin.pages import Page, explained
 from belief_journal.admin.review import ReviewPage
-from belief_journal.admin.sheets import ChangesPage, ReceiptPage, SheetPage
+from belief_journal.admin.sheets import ReceiptPage, SheetPage
 from belief_journal.admin.timeline import TimelinePage
 
 
@@ -36,7 +37,7 @@ class _OwnPages(ReadOnlyAdmin):
             *((route, page.as_view(site=site), label) for route, page, label in self.pages),
         ]
         return [
-            path(route, site.admin_view(view), name=f"belief_journal_{label}")
+            path(route, site.admin_view(explained(site, view)), name=f"belief_journal_{label}")
             for route, view, label in views
         ]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,8 @@ class Sheet:
     warnings: tuple[str, ...]
     metadata: dict[str, Any]
     sign: Callable[[Sheet], str] = field(compare=False)
+    max_chars: int | None = None
+    """The prompt's budget, which the receipt records. See `within`."""
 
     @cached_property
     def receipt(self) -> str:
@@ -31,9 +33,15 @@ class Sheet:
         content |= {"claims": self.claims, "warnings": self.warnings}
         return msgspec.json.encode(content, order="sorted")
 
+    def within(self, max_chars: int | None) -> Sheet:
+        """The sheet with a budget for its prompt, so that its receipt tells what was left out."""
+        prompt.render((), max_chars)
+        return replace(self, max_chars=max_chars)
+
     def to_prompt(self, max_chars: int | None = None) -> str:
         """Text for a model's context: whole claims, best first, within `max_chars`."""
-        return prompt.render(prompt.blocks(self.claims, self.metadata), max_chars)
+        budget = self.max_chars if max_chars is None else max_chars
+        return prompt.render(prompt.blocks(self.claims, self.metadata), budget)
 
     def __repr__(self) -> str:
         return f"<Sheet of {len(self.claims)} claims, {len(self.warnings)} warnings>"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import msgspec
 
 from belief_journal.core import kinds
@@ -31,8 +33,14 @@ class Change(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def changes_between(snapshot: Snapshot, gate: Gate, since: int, until: int) -> list[Change]:
+    return compare(snapshot, gate, since, until, _touched(snapshot, since, until))
+
+
+def compare(
+    snapshot: Snapshot, gate: Gate, since: int, until: int, touched: Sequence[str]
+) -> list[Change]:
+    """The changes to some claims, and to those that depend on them."""
     before, after = (View(Fold(snapshot, t), t, preference(), gate) for t in (since, until))
-    touched = _touched(snapshot, since, until)
     snapshot.load(touched)
     affected = before.fold.dependents(touched) | after.fold.dependents(touched)
     # A correction that arrives or goes changes how its rivals stand, with nothing filed under them.

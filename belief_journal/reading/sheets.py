@@ -64,6 +64,7 @@ class Receipt(msgspec.Struct, kw_only=True):
     counts: dict[str, int] = {}
     unavailable: bool = False
     digest: str = ""
+    max_chars: int | None = None
 
 
 def read_sheet(store: Store, request: Request, warnings: list[str], on_error: str) -> Sheet:
@@ -165,12 +166,7 @@ def replay_sheet(store: Store, gate: Gate, text: object) -> Sheet:
     return _sheet(receipt, claims, signed=str(text))
 
 
-def agent_of(text: object) -> str:
-    """The journal that a receipt belongs to."""
-    return _verified(text).agent_id
-
-
-def _verified(text: object) -> Receipt:
+def read_receipt(text: object) -> Receipt:
     try:
         # Receipts get pasted, and pick up line breaks on the way.
         return msgspec.convert(signing.loads("".join(str(text).split()), salt=_SALT), Receipt)
@@ -179,7 +175,7 @@ def _verified(text: object) -> Receipt:
 
 
 def _open(store: Store, gate: Gate, text: object) -> Receipt:
-    receipt = _verified(text)
+    receipt = read_receipt(text)
     if receipt.agent_id != store.agent_id:
         raise InvalidEntry("receipt", "belongs to another journal.")
     if not set(gate) <= set(receipt.gate):
@@ -200,7 +196,8 @@ def _digest(sheet: Sheet) -> str:
 
 def _sheet(receipt: Receipt, claims: Sequence[Claim], signed: str | None = None) -> Sheet:
     def sign(sheet: Sheet) -> str:
-        content = msgspec.to_builtins(msgspec.structs.replace(receipt, digest=_digest(sheet)))
+        sealed = msgspec.structs.replace(receipt, digest=_digest(sheet), max_chars=sheet.max_chars)
+        content = msgspec.to_builtins(sealed)
         return signed or signing.dumps(content, salt=_SALT, compress=True)
 
     counts = receipt.counts or dict.fromkeys(COUNTS, 0)
@@ -218,5 +215,9 @@ def _sheet(receipt: Receipt, claims: Sequence[Claim], signed: str | None = None)
     if receipt.gate:
         metadata["reader_gate"] = {n: counts[n] for n in ("validity_excluded", "gate_rejected")}
     return Sheet(
-        claims=tuple(claims), warnings=tuple(receipt.warnings), metadata=metadata, sign=sign
+        claims=tuple(claims),
+        warnings=tuple(receipt.warnings),
+        metadata=metadata,
+        sign=sign,
+        max_chars=receipt.max_chars,
     )

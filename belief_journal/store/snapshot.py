@@ -22,6 +22,7 @@ _LOAD = Script("load", keys=Key.content.value, flags="no-writes")
 _TAIL = Script("tail", keys=Key.log.value, flags="no-writes")
 _IDS_PER_CALL = 250
 _SPARE_ROWS = 400
+_SPARE_ROWS_PER_ID = 8
 _HUB = 32
 _FOLLOWED = (kinds.MERGE, kinds.SUPERSEDE)
 _ROW_SEQ = slice(20, 25)
@@ -118,8 +119,9 @@ class Snapshot:
         return [header for header in headers if header]
 
     def _read(self, entry_ids: Sequence[str], body_ids: Sequence[str]) -> None:
+        spare = max(_SPARE_ROWS, _SPARE_ROWS_PER_ID * len(entry_ids))
         state, nodes, ids, bodies = self.store.run(
-            _LOAD, "".join(entry_ids), "".join(body_ids), _SPARE_ROWS
+            _LOAD, "".join(entry_ids), "".join(body_ids), spare
         )
         self.observe(state)
         position = self.state.position

@@ -9,6 +9,7 @@ from belief_journal.admin import Journals
 from tests.admin.stories import branch, disjunct, everything
 from tests.admin.visiting import (
     JOURNALS,
+    KEYS,
     QUEUE,
     RECEIPT,
     Visitor,
@@ -139,3 +140,13 @@ def test_no_claim_text_reaches_a_message_session_cookie_or_log(alice, journal, j
     kept += [str(alice.client.cookies), caplog.text, str(list(LogEntry.objects.values()))]
     assert "This claim has taken the place of the wrong one." in kept
     assert not [text for text in kept if "Dana" in text]
+
+
+@pytest.mark.parametrize("url", [*list_urls().values(), KEYS])
+def test_a_refused_user_is_told_why_inside_the_admin(staff, url):
+    page = staff("nora").open(url)
+    assert (page.status, "permission" in page.text, page.has_link("Back to the admin")) == (
+        403,
+        True,
+        True,
+    )

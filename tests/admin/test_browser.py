@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from belief_journal import keys
+from belief_journal import Journal, keys
 from tests.admin.stories import believed, branch, contest, disjunct, everything, move, question
 from tests.admin.visiting import JOURNALS, KEYS, QUEUE, journal_urls, list_urls, pages_of
 
@@ -143,6 +143,9 @@ def test_a_past_sheet_is_shown_again_from_its_receipt(page, journal, judge):
     page.get_by_role("link", name="Paste a receipt").click()
     page.get_by_label("Receipt").fill(receipt)
     page.get_by_role("button", name="Show the sheet").click()
+    page.get_by_role("link", name="Dana lives in Oslo").click()
+    expect(page.get_by_role("heading", name="Why")).to_be_visible()
+    page.go_back(wait_until="commit")
     expect(page.locator(".bj-statement")).to_have_text(["Dana lives in Oslo"])
 
 
@@ -175,3 +178,13 @@ def test_no_page_is_wider_than_a_phone(page, journal, judge):
     for name, url in urls.items():
         page.goto(url)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+
+
+def test_long_agent_ids_and_key_names_leave_every_column_in_view(page, judge):
+    journal = Journal("a" * 250)
+    everything(journal, judge)
+    keys.issue("k" * 100, journal.agent_id)
+    for name, url in (list_urls() | {"keys": KEYS}).items():
+        page.goto(url)
+        for table in page.locator("#content table").all():
+            assert table.evaluate("t => t.offsetWidth - t.parentNode.clientWidth") <= 1, name

@@ -39,7 +39,11 @@ def assert_no_dearer(small, large):
         assert trips <= min(small[name][1], MOST_ROUND_TRIPS), (name, small, large)
 
 
-def test_a_page_costs_no_more_for_a_larger_journal(alice, journal, judge, configure, round_trips):
+def test_a_page_costs_no_more_for_a_larger_journal(
+    alice, journal, judge, configure, round_trips, monkeypatch
+):
+    # A search reads up to this bound, so the small journal has to reach it too.
+    monkeypatch.setattr("belief_journal.reading.browse.history._CLAIMS_PER_PAGE", 60)
     oslo = everything(journal, judge)
     configure(JUDGE=None)
     grow(journal, range(25))

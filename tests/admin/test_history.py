@@ -83,7 +83,7 @@ def test_every_rule_and_status_has_words_that_can_be_translated():
         ({"since": "2026-09-02"}, ["shoes", "tea"]),
         ({"until": "2026-09-02"}, ["tea", "runs"]),
         ({"since": "2026-09-02", "until": "2026-09-02"}, ["tea"]),
-        ({"since": "2026-09-02", "subject": "dana"}, ["shoes"]),
+        ({"since": "2026-09-02", "subject": "dana"}, ["shoes", "runs"]),
         ({"until": "2025-12-31", "clock": "began"}, ["tea"]),
         ({"since": "2026-01-01", "clock": "began"}, ["shoes", "runs"]),
         ({"since": "2030-01-01", "until": "9999-12-31"}, []),
@@ -158,3 +158,17 @@ def test_a_journal_that_does_not_exist_is_not_found(alice):
     links = pages_of(Journal("nobody"))
     urls = (links.history(), links.sheet(), links.timeline(), links.changes(), links.erase())
     assert {alice.open(url).status for url in (*urls, links.entry("a" * 20))} == {404}
+
+
+@pytest.mark.parametrize(
+    "query", [{"speaker": "bob"}, {"kind": "retract"}, {"since": "2026-09-05"}]
+)
+def test_a_subjects_history_finds_what_was_done_to_its_claims(alice, journal, clock, query):
+    runs = say(journal, "Dana runs", captured_at="2026-08-20", valid_from="2020-01-01")
+    say(journal, "Dana swims")
+    clock.advance(days=5)
+    journal.retract(runs.id, by="bob")
+    page = alice.open(pages_of(journal).history(subject="dana", **query))
+    assert page.statements == ["Dana runs"]
+    assert "said 20 Aug 2026" in page.text
+    assert "Retracted · bob · 6 Sep 2026" in page.text

@@ -48,3 +48,10 @@ def test_not_even_a_superuser_can_change_the_index(admin_client, journal, model)
     assert admin_client.post(f"{row}delete/", {"post": "yes"}).status_code == 404
     assert admin_client.post(f"{base}add/").status_code == 404
     assert list(model.objects.values()) == before
+
+
+def test_a_class_whose_time_has_passed_is_not_open(alice, journal, clock):
+    journal.append("Dana is in Rome", valid_to="2026-09-03")
+    journal.reconcile()
+    clock.advance(days=5)
+    assert alice.open(f"{ROOT}claimclass/").all(r"bj-badge[^>]*>(\w+)<") == ["Expired"]

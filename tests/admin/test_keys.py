@@ -20,7 +20,9 @@ def test_a_key_is_shown_once_and_works_until_it_is_revoked(alice):
     page = alice.open(KEYS).follow("Bot")
     assert secret not in page.html + str(list(LogEntry.objects.values()))
     assert ApiKey.objects.get().digest not in page.html
-    assert "1 key was revoked." in page.press("Revoke this key").text
+    page = page.press("Revoke this key")
+    assert ("Revoke this key?" in page.text, keys.look_up(secret)) == (True, grant)
+    assert "1 key was revoked." in page.press("Yes, revoke").text
     assert keys.look_up(secret) is None
     assert [entry.user.username for entry in LogEntry.objects.all()] == ["alice", "alice"]
 
@@ -28,7 +30,7 @@ def test_a_key_is_shown_once_and_works_until_it_is_revoked(alice):
 def test_selected_keys_are_revoked_together(alice):
     made = [keys.issue(f"Bot {number}", "a") for number in range(3)]
     chosen = {"action": "revoke", "_selected_action": [key.pk for key, _ in made[:2]]}
-    alice.open(KEYS).press("Go" if django.VERSION < (6,) else "Run", **chosen)
+    alice.open(KEYS).press("Go" if django.VERSION < (6,) else "Run", **chosen).press("Yes, revoke")
     assert [keys.look_up(secret) is None for _, secret in made] == [True, True, False]
 
 
@@ -68,7 +70,15 @@ def test_viewing_keys_does_not_allow_making_or_revoking_them(staff):
     key, secret = keys.issue("Bot", "a")
     vic = staff("vic", "view_apikey")
     assert not vic.open(KEYS).follow("Bot").has_button("Revoke this key")
-    assert vic.open(f"{KEYS}add/").status == 403
+    page = vic.open(f"{KEYS}add/")
+    assert (page.status, "belief_journal.add_apikey" in page.text) == (403, True)
     token = {"csrfmiddlewaretoken": vic.client.cookies["csrftoken"].value}
     assert vic.post(f"{KEYS}{key.pk}/revoke/", token).status == 403
     assert keys.look_up(secret)
+
+
+def test_sending_the_form_again_makes_no_second_key(alice):
+    form = alice.open(f"{KEYS}add/")
+    form.press(CREATE, name="Bot", agent="a")
+    assert "made already" in form.press(CREATE, name="Bot", agent="a").text
+    assert ApiKey.objects.count() == 1

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from belief_journal.admin import sheets
@@ -64,21 +66,31 @@ def test_a_receipt_shows_what_was_served_whatever_has_changed(staff, journal, ju
     assert "not a whole receipt" in form.press("Show the sheet", receipt=receipt[:-2]).text
 
 
-def test_changes_say_what_became_believed_and_what_ended(alice, journal, judge, clock):
-    runs = say(journal, "Dana runs")
-    clock.advance(days=3)
-    journal.supersede(runs.id, "Dana swims")
-    page = alice.open(pages_of(journal).changes())
-    text = page.follow("The last day").text
-    assert "2 changes" in text
-    assert "Believed Dana swims" in text
-    assert "Ended Dana runs It does not hold: it was replaced." in text
-    assert page.press("Compare", since="2026-08-01", until="2026-09-02").statements == ["Dana runs"]
-    assert "not be before" in page.press("Compare", since="2026-08-02", until="2026-08-01").text
+def test_a_receipt_shows_its_filters_and_only_what_fitted_its_budget(alice, journal):
+    journal.append_many({"statement": f"Fact {n}", "subjects": ["Dana"]} for n in range(9))
+    sheet = journal.sheet(subjects=["Dana"], claim_types=["note"], limit=7).within(300)
+    page = alice.open(RECEIPT).press("Show the sheet", receipt=sheet.receipt)
+    assert page.statements == re.findall(r"Fact \d", sheet.to_prompt()) != []
+    assert f"{7 - len(page.statements)} more claims did not fit" in page.text
+    assert "Subjects Dana Types note Limit 7 Prompt At most 300 characters" in page.text
 
 
-def test_a_period_with_too_much_in_it_is_refused(alice, journal, monkeypatch):
-    monkeypatch.setattr(sheets, "MOST_ENTRIES_COMPARED", 2)
-    journal.append_many({"statement": f"Fact {number}"} for number in range(3))
-    page = alice.open(pages_of(journal).changes(), since="2001-01-01")
-    assert "3 entries were recorded in this period" in page.text
+def test_the_sheet_says_how_many_hold_and_can_show_them_all(alice, journal, monkeypatch):
+    journal.append_many({"statement": f"Fact {number}"} for number in range(230))
+    page = alice.open(pages_of(journal).sheet())
+    assert "The first 20 of 230 claims" in page.text
+    page = page.follow("Show them all")
+    assert "230 claims" in page.text
+    assert len({*page.statements, *page.follow("Next").statements}) == 230
+    monkeypatch.setattr(sheets, "MOST_COUNTED", 100)
+    assert "of more than 100 claims" in alice.open(pages_of(journal).sheet()).text
+
+
+@pytest.mark.parametrize("clock_name", ["as_of", "known_at"])
+def test_a_day_means_all_of_it(alice, journal, clock, clock_name):
+    journal.append("Dana runs")
+    for _ in ("today", "yesterday"):
+        page = alice.open(pages_of(journal).sheet(**{clock_name: "2026-09-01"}))
+        assert "It holds." in page.follow("Dana runs").text
+        clock.advance(days=1)
+    assert alice.open(pages_of(journal).sheet(**{clock_name: "2026-09-01 00:00"})).statements == []

@@ -80,3 +80,22 @@ def test_an_empty_or_backward_period_says_so(alice, journal, judge):
     page = alice.open(pages_of(journal).timeline())
     assert "nothing to draw" in page.press("Draw", until="2019-01-01").text
     assert "must be after" in page.press("Draw", since="2020-01-01", until="2019-01-01").text
+
+
+@pytest.mark.parametrize("query", [{}, {"since": "2025-01-01"}])
+def test_what_holds_is_on_the_first_page_however_old(alice, journal, query):
+    say(journal, "Dana runs", valid_from="2001-01-01")
+    say(journal, "Dana swam", valid_from="2002-01-01", valid_to="2025-06-01")
+    trips = {"subjects": ["Dana"], "valid_from": "2020-01-01", "valid_to": "2020-02-01"}
+    journal.append_many({"statement": f"Trip {number}", **trips} for number in range(70))
+    drawn = styles(alice.open(pages_of(journal).timeline(subject="dana", **query)))
+    assert ("Dana runs", "holds") in drawn
+    assert len(drawn) == (2 if query else 61)
+
+
+def test_claims_that_wait_for_the_reconciler_look_different(alice, journal):
+    say(journal, "Dana runs")
+    journal.supersede(journal.append("Dana is in Oslo").id, "Dana is in Lima")
+    page = alice.open(pages_of(journal).timeline())
+    assert [style for _, style in styles(page)] == ["holds", "held", "pending"]
+    assert "Dana is in Oslo Replaced" in page.text

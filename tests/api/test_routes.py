@@ -72,6 +72,7 @@ def test_a_receipt_gives_the_same_sheet_later(api):
     api.post(f"entries/{entry['id']}/retract/")
     assert "Dana prefers tea" in sheet["prompt"]
     assert api.post("receipts/", {"receipt": sheet["receipt"], "max_chars": 500}).json() == sheet
+    assert api.post("receipts/", {"receipt": sheet["receipt"]}).json() == sheet
 
 
 def test_changes_say_what_began_and_ended(api, journal, clock):

@@ -83,5 +83,6 @@ class Changes(JournalView):
 
 
 def _present(found: sheet.Sheet, max_chars: int | None) -> Sheet:
-    prompt = None if max_chars is None else found.to_prompt(max_chars)
+    found = found if max_chars is None else found.within(max_chars)
+    prompt = None if found.max_chars is None else found.to_prompt()
     return Sheet(found.claims, found.warnings, found.metadata, found.receipt, prompt)

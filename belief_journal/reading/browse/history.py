@@ -33,6 +33,8 @@ class Filter:
     """Who said it, or who did it."""
     recorded: tuple[int, int] = (DAWN, FOREVER)
     began: tuple[int, int] = (DAWN, FOREVER)
+    reaches: int = DAWN
+    """Claims that had ended by then are left out."""
 
     @property
     def finds_claims(self) -> bool:
@@ -46,6 +48,8 @@ class Found(NamedTuple):
     """Where to go on from, or empty. A page may be short if its bounded search ran out first."""
     total: int | None = None
     """How many claims have the rarest term."""
+    steps: frozenset[Header] = frozenset()
+    """The entries that have the wanted kind, person and dates: claims, or what befell them."""
 
 
 def page(browser: Browser, wanted: Filter, cursor: bytes, size: int) -> Found:
@@ -84,21 +88,25 @@ def _log(browser: Browser, wanted: Filter, seqs: range, cursor: bytes, size: int
 
 def _claims(browser: Browser, wanted: Filter, seqs: range, cursor: bytes, size: int) -> Found:
     snapshot, terms = browser.snapshot, wanted.terms or [documents.EVERYTHING]
-    by_kind = wanted.kind not in ("", ANY_KIND, kinds.ASSERT)
+    by_step = bool(wanted.speaker or wanted.kind not in ("", ANY_KIND) or seqs.start > 1)
     counts = propose(snapshot, {"a": terms}, few=1).counts
     rarest = min(terms, key=counts.__getitem__)
-    sifted = len(terms) > 1 or wanted.speaker or by_kind or wanted.recorded != (DAWN, FOREVER)
+    sifted = (
+        len(terms) > 1 or by_step or (*wanted.recorded, wanted.reaches) != (DAWN, FOREVER, DAWN)
+    )
     bottom, top = map(documents.sortable, wanted.began)
     top = min(top, cursor or top)
     few = _DOCUMENTS_PER_PAGE if sifted else size + 1
     result = propose(snapshot, {"a": [rarest]}, few=few, pivot=top, ceiling=top, earliest=DAWN)
     reach = result.frontier if result.frontier > bottom else b""
     needles = [documents.needle(term) for term in terms]
+    at = documents.sortable(wanted.reaches), documents.sortable(browser.fold.known_at)
     matches = {
         documents.id_of(document): document
         for document in sorted(result.documents, reverse=True)
         if max(reach, bottom) <= document < top
-        and int.from_bytes(document[documents.SEQ], "big") in seqs
+        and int.from_bytes(document[documents.SEQ], "big") < seqs.stop
+        if document[documents.STATE] == documents.RETRACTED or not documents.is_spent(document, *at)
         if all(documents.has(document, needle) for needle in needles)
     }
 
@@ -108,12 +116,18 @@ def _claims(browser: Browser, wanted: Filter, seqs: range, cursor: bytes, size: 
             reach = matches[ids[room - 1]][documents.SORT_KEY]
         return ids[:room]
 
-    ids = _said_by(browser, wanted, at_most(list(matches), _BODIES_PER_PAGE))
-    if by_kind:
+    ids, steps = list(matches), list[Header]()
+    if by_step:
         snapshot.load(ids := at_most(ids, _CLAIMS_PER_PAGE))
-        ids = [i for i in ids if any(header.kind == wanted.kind for header in snapshot.headers(i))]
+        steps = [
+            h for i in ids for h in snapshot.headers(i) if h.seq in seqs and _is_kind(h, wanted)
+        ]
+        spoken = set(_said_by(browser, wanted, [step.id for step in steps]))
+        steps = [step for step in steps if step.id in spoken]
+        ids = [i for i in ids if any(header.id in spoken for header in snapshot.headers(i))]
     snapshot.load(ids := at_most(ids, size))
-    return Found([header for i in ids if (header := browser.header(i))], reach, counts[rarest])
+    headers = [header for i in ids if (header := browser.header(i))]
+    return Found(headers, reach, counts[rarest], frozenset(steps))
 
 
 def _is_kind(header: Header, wanted: Filter) -> bool:

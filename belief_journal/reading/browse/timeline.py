@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from belief_journal.core.classes import FoldedClass, by_rank
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import Spans, intersect, subtract, union
-from belief_journal.core.stored import Header
+from belief_journal.core.stored import KEYED, Header
 from belief_journal.reading.browse.browser import Browser
+from belief_journal.search import documents
+from belief_journal.store.search import every
 
 
 class Lane(NamedTuple):
@@ -20,6 +23,8 @@ class Lane(NamedTuple):
     """The entry that speaks for it."""
     start: int
     status: Status
+    pending: bool
+    """The reconciler has yet to see any of it, so it may still close others or be closed."""
     held: Spans
     disputed: Spans
     outvoted: Spans
@@ -29,6 +34,20 @@ class Lane(NamedTuple):
     replaced: list[tuple[int, str]]
     """When, and by which class."""
     opposed: list[str]
+
+
+def holding(browser: Browser, terms: Sequence[str], at: int, most: int) -> list[Header]:
+    """The latest claims that have every term and may hold at an instant, however old they are."""
+    known = min(browser.fold.known_at, browser.snapshot.state.now)
+    instants = documents.sortable(at), documents.sortable(known)
+    groups = {str(index): [term] for index, term in enumerate(terms)}
+    found = (
+        documents.id_of(document)
+        for document in every(browser.snapshot, groups, min(at, known))
+        if document[documents.START] <= instants[0] and not documents.is_spent(document, *instants)
+    )
+    browser.open(ids := list(islice(found, most)))
+    return [header for i in ids if (header := browser.header(i))]
 
 
 def lanes(browser: Browser, claims: Sequence[Header]) -> list[Lane]:
@@ -54,6 +73,7 @@ def _lane(browser: Browser, folded: FoldedClass) -> Lane | None:
         claim=best.header,
         start=nodes[0].header.start,
         status=status,
+        pending=all(node.pending and node.header.origin != KEYED for node in nodes),
         held=held,
         disputed=intersect(held, union(span for d in disjuncts for span in d.overlap)),
         outvoted=subtract(folded.claimed, held),

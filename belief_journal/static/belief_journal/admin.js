@@ -29,6 +29,19 @@ for (const text of document.querySelectorAll("[data-copy]")) {
   text.after(line);
 }
 
+// A receipt is posted, so Back would lose it. The fragment keeps it, and reaches no server's log.
+const receiptForm = document.getElementById("receipt-form");
+if (receiptForm) {
+  const field = receiptForm.elements.receipt;
+  if ("shown" in receiptForm.dataset) {
+    history.replaceState(null, "", `#${field.value.replace(/\s/g, "")}`);
+  } else if (location.hash.length > 1 && !field.defaultValue) {
+    field.value = location.hash.slice(1);
+    receiptForm.action = location.pathname;
+    receiptForm.submit();
+  }
+}
+
 document.querySelector("[aria-invalid=true]")?.focus();
 
 // A second click or key, before the next page has come, must not post again.
