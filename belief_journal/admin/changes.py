@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
@@ -69,21 +70,16 @@ class ChangesPage(JournalPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         browser, form, context = self.browse(), ChangesForm(request.GET), dict[str, Any]()
         if form.is_valid() and form.cleaned_data["since"]:
-            narrator, asked = Narrator(browser, self.links), form.cleaned_data
-            period = (
-                to_micros(asked["since"]),
-                to_micros(asked["until"]) if asked["until"] else FOREVER,
-            )
             with form.refusals():
-                context = self._net(narrator, asked["since"], asked["until"], period)
-                context |= _each(narrator, period, asked["skip"] or 0)
+                context = self._compared(Narrator(browser, self.links), **form.cleaned_data)
         now = local(to_datetime(browser.snapshot.state.now))
         periods = [(label, f"{now - length:%Y-%m-%d %H:%M}") for label, length in _PERIODS]
         return self.render("changes", title=_("Changes"), form=form, periods=periods, **context)
 
-    def _net(
-        self, narrator: Narrator, since: datetime, until: datetime | None, period: tuple[int, int]
+    def _compared(
+        self, narrator: Narrator, since: datetime, until: datetime | None, skip: int | None
     ) -> dict[str, Any]:
+        period = to_micros(since), to_micros(until) if until else FOREVER
         first, last = positions_at(narrator.browser.snapshot, period)
         if last - first > MOST_ENTRIES_COMPARED:
             text = _("%(count)s entries were recorded in this period. Choose a shorter one.")
@@ -102,7 +98,8 @@ class ChangesPage(JournalPage):
             }
             for change in page
         ]
-        return {"page": page, "rows": rows}
+        each = events.events(narrator.browser.snapshot, *period, (first, last))
+        return {"page": page, "rows": rows, **_each(narrator, each, skip or 0)}
 
 
 def _when(narrator: Narrator, change: changes.Change, period: tuple[int, int]) -> datetime | None:
@@ -120,9 +117,9 @@ def _when(narrator: Narrator, change: changes.Change, period: tuple[int, int]) -
     return None if latest is None else to_datetime(latest)
 
 
-def _each(narrator: Narrator, period: tuple[int, int], skip: int) -> dict[str, Any]:
+def _each(narrator: Narrator, each: Iterator[events.Event], skip: int) -> dict[str, Any]:
     browser = narrator.browser
-    found = list(islice(events.events(browser.snapshot, *period), skip, skip + PAGE_SIZE + 1))
+    found = list(islice(each, skip, skip + PAGE_SIZE + 1))
     shown = found[:PAGE_SIZE]
     browser.open(i for e in shown for i in (e.claim_id, e.cause and e.cause.id) if i)
     rows = [

@@ -13,7 +13,7 @@ from belief_journal.core.classes import FoldedClass
 from belief_journal.core.fold import Fold, FoldedDisjunct
 from belief_journal.core.spans import DAWN, Spans, end_of, subtract
 
-LINKS = 1000
+LINKS = 3
 """How many sides of one tangle a claim is set against."""
 
 Follows = Callable[[FoldedDisjunct], object]

@@ -230,7 +230,7 @@ class Reconciler:
             detail["verdict"], detail["swapped"] = answers
         else:
             detail["judge"] = None
-        covers = None
+        covers = outcome.covers
         if outcome.kind == kinds.MERGE and document:
             terms = documents.terms_of(outcome.target, draft.body(outcome.target.id) or BLANK)
             earlier = document[documents.SORT_KEY] < documents.sort_key_of(outcome.target)

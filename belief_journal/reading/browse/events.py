@@ -13,7 +13,6 @@ from belief_journal.core.fold import Fold
 from belief_journal.core.spans import Spans, intersect, subtract, union
 from belief_journal.core.stored import Header
 from belief_journal.reading.changes import BELIEVED, DISPUTED, ENDED, compare
-from belief_journal.reading.history import positions_at
 from belief_journal.store.search import scheduled
 from belief_journal.store.snapshot import Snapshot
 
@@ -33,15 +32,17 @@ class Event(NamedTuple):
     """The time that it came to be believed for, or no longer is."""
 
 
-def events(snapshot: Snapshot, since: int, until: int) -> Iterator[Event]:
-    """Those after `since` and up to `until`, latest first. It reads only as far as is asked."""
+def events(snapshot: Snapshot, since: int, until: int, seqs: Sequence[int]) -> Iterator[Event]:
+    """Those after `since` and up to `until`, latest first. It reads only as far as is asked.
+
+    `seqs` are the journal's positions at the two instants.
+    """
     until = min(until, snapshot.state.now)
-    written = (e for write in _writes(snapshot, since, until) for e in _of_write(snapshot, write))
+    written = (e for write in _writes(snapshot, *seqs) for e in _of_write(snapshot, write))
     return heapq.merge(written, _of_time(snapshot, since, until), key=lambda event: -event.at)
 
 
-def _writes(snapshot: Snapshot, since: int, until: int) -> Iterator[list[Header]]:
-    low, high = positions_at(snapshot, [since, until])
+def _writes(snapshot: Snapshot, low: int, high: int) -> Iterator[list[Header]]:
     write: list[Header] = []
     for top in range(high, low, -_LOG_PAGE):
         page = snapshot.log(max(top - _LOG_PAGE, low), min(_LOG_PAGE, top - low))
