@@ -92,3 +92,11 @@ def test_a_reader_sees_and_settles_only_its_own_sides(journal, judge):
     assert tangle.entry_ids == tuple(entry.id for entry in own)
     support.settle(tangle.id, "neither")
     assert believed(journal) == ["Dana's locker is secret"]
+
+
+def test_hidden_sides_take_no_link_from_those_that_a_reader_sees(journal, judge):
+    first = say(journal, "Dana's locker is A", "note", tags=["support"], topic="locker")
+    notes(journal, 5, tags=["hr"], topic="locker")
+    last = say(journal, "Dana's locker is Z", "note", tags=["support"], topic="locker")
+    (tangle,) = Journal("agent-1", tags=["support"]).disjuncts()
+    assert tangle.entry_ids == (first.id, last.id)

@@ -56,6 +56,9 @@ class Links:
     def timeline(self, **query: object) -> str:
         return site_url(self.site, "timeline", self.token, **query)
 
+    def conversation(self, **query: object) -> str:
+        return site_url(self.site, "conversation", self.token, **query)
+
     def erase(self, **query: object) -> str:
         return site_url(self.site, "erase", self.token, **query)
 

@@ -16,8 +16,8 @@ from belief_journal.admin.marking import Piece, differences
 from belief_journal.admin.narrator import Narrator
 from belief_journal.admin.pages import Page
 from belief_journal.core.entries import Entry
+from belief_journal.core.gate import audience
 from belief_journal.core.stored import is_entry_id
-from belief_journal.core.turns import TAG_PREFIX
 from belief_journal.reading.browse.browser import Browser
 
 PAGE_SIZE = 20
@@ -130,9 +130,7 @@ class ReviewPage(Page):
             for e, pieces, n in zip(disjunct.entries, marked, disjunct.confirmations, strict=True)
         ]
         keys = [key for entry in disjunct.entries if (key := entry.detail.get("key"))]
-        tags = [
-            {t for t in entry.tags if not t.startswith(TAG_PREFIX)} for entry in disjunct.entries
-        ]
+        tags = [audience(entry.tags) for entry in disjunct.entries]
         ends = disjunct.entry_ids[0], disjunct.entry_ids[-1]
         return card | {
             "name": Name(item.agent_id, item.id, (str(disjunct.version), *ends)),
@@ -142,7 +140,7 @@ class ReviewPage(Page):
             "key": keys[-1] if keys else None,
             "one_key": len(set(keys)) < len(keys),
             "tags_differ": any(own != tags[0] for own in tags),
-            "tags": ", ".join(sorted(set.intersection(*tags))),
+            "tags": ", ".join(sorted(frozenset.intersection(*tags))),
         }
 
     def _late(self, name: Name) -> dict[str, Any]:

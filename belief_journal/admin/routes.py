@@ -11,6 +11,7 @@ from django.urls import URLPattern, path
 
 from belief_journal.admin import access
 from belief_journal.admin.changes import ChangesPage
+from belief_journal.admin.conversation import ConversationPage
 from belief_journal.admin.entry import EntryPage
 from belief_journal.admin.erasure import ErasedPage, ErasePage
 from belief_journal.admin.history import HistoryPage
@@ -58,6 +59,7 @@ class JournalAdmin(_OwnPages):
         ("of/<token>/sheet/", SheetPage, "sheet"),
         ("of/<token>/changes/", ChangesPage, "changes"),
         ("of/<token>/timeline/", TimelinePage, "timeline"),
+        ("of/<token>/conversation/", ConversationPage, "conversation"),
         ("of/<token>/entries/<entry_id>/", EntryPage, "entry"),
         ("of/<token>/erase/", ErasePage, "erase"),
         ("of/<token>/erased/", ErasedPage, "erased"),

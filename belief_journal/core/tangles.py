@@ -6,12 +6,15 @@ grows in line with the claims. Each such `disjoin` names, as `covers`, a side th
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass
 from belief_journal.core.fold import Fold, FoldedDisjunct
+from belief_journal.core.gate import audience
 from belief_journal.core.spans import DAWN, Spans, end_of, subtract
+from belief_journal.core.stored import BLANK
 
 LINKS = 3
 """How many sides of one tangle a claim is set against."""
@@ -65,10 +68,27 @@ def near(fold: Fold, classes: Iterable[FoldedClass], after: int = DAWN) -> list[
 def worth_linking(
     fold: Fold, own: FoldedClass, doubts: Sequence[tuple[FoldedClass, Spans]]
 ) -> list[FoldedClass]:
-    """The rivals to set a class against: `LINKS` of them, and any that those do not lead to."""
-    at_hand = {own.id, *(rival.id for rival, _ in doubts)}
-    linked = [d for d in fold.disjuncts(own) if d.overlap and d.header.kind == kinds.DISJOIN]
-    at_hand.update(side.id for disjunct in linked for side in disjunct.sides)
+    """The rivals to set a class against: `LINKS` of them, and any that those do not lead to.
+
+    Rivals with different readers are linked apart, so that no doubt hangs on a hidden claim.
+    """
+    groups = defaultdict(list)
+    for doubt in doubts:
+        groups[_readers(fold, doubt[0])].append(doubt)
+    return [rival for group in groups.values() for rival in _links(fold, own, group)]
+
+
+def _readers(fold: Fold, folded: FoldedClass) -> frozenset[str]:
+    return audience((fold.source.body(folded.members[-1].header.id) or BLANK).tags)
+
+
+def _links(
+    fold: Fold, own: FoldedClass, doubts: Sequence[tuple[FoldedClass, Spans]]
+) -> list[FoldedClass]:
+    disjoined = (d for d in fold.disjuncts(own) if d.overlap and d.header.kind == kinds.DISJOIN)
+    others = (side for disjunct in disjoined for side in disjunct.sides if side.id != own.id)
+    linked = {side.id for side in others if _readers(fold, side) == _readers(fold, doubts[0][0])}
+    at_hand = {own.id, *linked, *(rival.id for rival, _ in doubts)}
     chosen: list[tuple[FoldedClass, Spans]] = []
     reached: dict[tuple[tuple[int, int], ...], set[str]] = {}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass
-from belief_journal.core.gate import Gate, admits
+from belief_journal.core.gate import Gate, admits, audience
 from belief_journal.core.spans import around, intersect
 from belief_journal.core.stored import (
     ANSWERED,
@@ -68,7 +68,7 @@ def waiting_repeats(draft: Draft, folded: FoldedClass, gate: Gate) -> list[Heade
     """Claims in a class's very words that the reconciler has yet to merge into it."""
     bodies = filter(None, (draft.body(node.header.id) for node in folded.members))
     said = {_wording(body) for body in bodies}
-    found = every(draft.snapshot, {"w": sorted({term for term, _ in said})}) if said else ()
+    found = every(draft.snapshot, {"w": sorted({term for term, *_ in said})}) if said else ()
     unseen = (d for d in found if d[documents.STATE] == documents.LIVE)
     draft.snapshot.load(ids := [documents.id_of(document) for document in unseen])
     passed = {folded.id, *draft.fold.kept_apart(folded)}
@@ -125,8 +125,9 @@ def take_over(
                 copy(edge, loser, other=new.id, start=start, end=edge.end)
 
 
-def _wording(body: Body) -> tuple[str, frozenset[str]]:
-    return documents.wording_term(body.statement), frozenset(map(normalize, body.subjects))
+def _wording(body: Body) -> tuple[str, frozenset[str], frozenset[str]]:
+    subjects = frozenset(map(normalize, body.subjects))
+    return documents.wording_term(body.statement), subjects, audience(body.tags)
 
 
 def typed_value(old: object, typed: object) -> object:

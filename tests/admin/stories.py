@@ -50,6 +50,7 @@ def everything(journal, judge):
     oslo, _ = move(journal, judge)
     disjunct(journal, judge)
     contest(journal, judge)
+    say(journal, "Dana has a cat", conversation_id="c-1", verbatim="got a cat!")
     branch(journal)
     question(journal)
     journal.reconcile()

@@ -108,6 +108,8 @@ def journal_urls(journal, entry):
         "sheet": links.sheet(query="dana"),
         "timeline": links.timeline(subject="dana"),
         "changes": links.changes() + "?since=2001-01-01",
+        "conversations": links.conversation(),
+        "conversation": links.conversation(id="c-1"),
         "entry": links.entry(entry.id),
         "review": links.review(),
         "erase entry": links.erase(entry=entry.id),

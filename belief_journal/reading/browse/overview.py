@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
+from belief_journal.core.entries import Entry
 from belief_journal.core.spans import DAWN, FOREVER
 from belief_journal.core.turns import TAG_PREFIX, ResolutionStatus
 from belief_journal.core.view import EVIDENCE_GAP
@@ -75,6 +76,16 @@ def common_names(snapshot: Snapshot, most: int) -> tuple[list[str], list[str]]:
         for mark in (documents.subject_term(""), documents.key_term(None))
     )
     return subjects, keys
+
+
+def latest_conversations(snapshot: Snapshot, most: int) -> list[Entry]:
+    """The last claim of each conversation that the latest claims come from, latest first."""
+    result = _latest(snapshot, [documents.EVERYTHING], _CLAIMS_SAMPLED)
+    snapshot.load(ids := [documents.id_of(document) for document in result.documents])
+    claims = snapshot.entries([found[0] for i in ids if (found := snapshot.headers(i))])
+    claims.sort(key=lambda claim: (claim.captured_at, claim.seq))
+    last = {claim.conversation_id: claim for claim in claims if claim.conversation_id}
+    return sorted(last.values(), key=claims.index, reverse=True)[:most]
 
 
 def _latest(snapshot: Snapshot, terms: list[str], few: int) -> SearchResult:
