@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from belief_journal.core.entries import Entry
 from belief_journal.core.spans import DAWN, FOREVER
+from belief_journal.core.stored import BLANK
 from belief_journal.core.turns import TAG_PREFIX, ResolutionStatus
 from belief_journal.core.view import EVIDENCE_GAP
 from belief_journal.reading.browse.browser import Browser
@@ -81,11 +82,11 @@ def common_names(snapshot: Snapshot, most: int) -> tuple[list[str], list[str]]:
 def latest_conversations(snapshot: Snapshot, most: int) -> list[Entry]:
     """The last claim of each conversation that the latest claims come from, latest first."""
     result = _latest(snapshot, [documents.EVERYTHING], _CLAIMS_SAMPLED)
-    snapshot.load(ids := [documents.id_of(document) for document in result.documents])
-    claims = snapshot.entries([found[0] for i in ids if (found := snapshot.headers(i))])
-    claims.sort(key=lambda claim: (claim.captured_at, claim.seq))
-    last = {claim.conversation_id: claim for claim in claims if claim.conversation_id}
-    return sorted(last.values(), key=claims.index, reverse=True)[:most]
+    by_arrival = sorted(result.documents, key=lambda document: document[documents.SEQ])
+    snapshot.load_bodies(ids := [documents.id_of(document) for document in by_arrival])
+    last = {name: i for i in ids if (name := (snapshot.body(i) or BLANK).conversation_id)}
+    snapshot.load(ids := sorted(last.values(), key=ids.index, reverse=True)[:most])
+    return snapshot.entries([found[0] for i in ids if (found := snapshot.headers(i))])
 
 
 def _latest(snapshot: Snapshot, terms: list[str], few: int) -> SearchResult:
