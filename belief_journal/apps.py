@@ -9,6 +9,9 @@ class BeliefJournalConfig(AppConfig):
 
     def ready(self) -> None:
         from belief_journal import checks, dispatch, signals
+        from belief_journal.index.loss import was_indexed
+        from belief_journal.store import loss
 
         checks.register()
+        loss.was_indexed = was_indexed
         signals.work_waiting.connect(dispatch.wake)

@@ -61,6 +61,10 @@ class JournalUnavailable(JournalError):
     """Redis cannot be reached, or is not safe to write to."""
 
 
+class JournalLost(JournalUnavailable):
+    """Redis lacks a journal that it once had. It stays so until an operator acts."""
+
+
 class MemoryConflictError(JournalError):
     """A keyed belief changed since the version that the writer read."""
 

@@ -81,9 +81,10 @@ def test_weak_persistence_is_reported(own_redis):
 
 
 def test_an_old_or_absent_server_is_reported(own_redis):
-    assert [message.id for message in _unsafe({"redis_version": "6.2.14"})] == [
-        "belief_journal.E004"
-    ]
+    assert [
+        message.id
+        for message in _unsafe({"redis_version": "6.2.14", "maxmemory_policy": "noeviction"})
+    ] == ["belief_journal.E004"]
     own_redis.stop()
     assert list(found(deploy=True)) == ["W002"]
     assert own_redis.password not in found()["W002"]
@@ -95,7 +96,7 @@ def test_no_celery_app_and_no_sweep_are_reported(own_redis, configure, monkeypat
     tasks.sweep()
     assert found(deploy=True) == {}
     monkeypatch.setattr("belief_journal.waking.celery_app", lambda: None)
-    assert list(found(deploy=True)) == ["W004"]
+    assert list(found(deploy=True)) == list(found()) == ["W004"]
 
 
 def test_the_example_project_is_fit_to_deploy(own_redis, tmp_path):

@@ -43,7 +43,7 @@ def test_tags_match_any_or_all_and_a_request_only_narrows(journal, reader):
 
 @pytest.mark.parametrize("nothing", [[], (), set()])
 def test_an_empty_list_of_tags_is_not_taken_for_no_gate(journal, nothing):
-    for call in (partial(Journal, "agent-1"), partial(keys.issue, "bot", "agent-1")):
+    for call in (partial(Journal, "agent-1"), partial(keys.issue, "bot", "a"), journal.sheet):
         with pytest.raises(InvalidEntry, match="tags: is empty"):
             call(tags=nothing)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
@@ -20,6 +21,8 @@ from belief_journal.models import IndexedJournal
 from belief_journal.store.journal import LeaseLost, Store
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
+
+logger = logging.getLogger("belief_journal")
 
 _LOG_PAGE = 1000
 _KEYS_PER_QUERY = 900
@@ -56,8 +59,19 @@ def follow(
     store = lease.store
     checkpoint = checkpoint_of(store.agent_id)
     state = Snapshot(store).state
+    if checkpoint.lost:  # It has been restored, or that read would have raised.
+        checkpoint.lost = False
+        checkpoint.save(update_fields=["lost"])
     erased = 0 < state.erased_through >= checkpoint.position
-    if rebuild or erased or has_diverged(store, checkpoint):
+    if diverged := has_diverged(store, checkpoint):
+        logger.warning(
+            "Journal %r no longer has the %d entries that were indexed, as after Redis is restored "
+            "from a backup. Its index is rebuilt from the %d that it has.",
+            store.agent_id,
+            checkpoint.position,
+            state.position,
+        )
+    if rebuild or erased or diverged:
         with _fenced(lease, checkpoint):
             for model in KEYS:
                 _rows(model, store.agent_id).delete()

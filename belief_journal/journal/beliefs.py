@@ -27,6 +27,7 @@ from belief_journal.core.stored import BLANK, Body, unpack
 from belief_journal.core.view import View
 from belief_journal.exceptions import (
     IdempotencyConflict,
+    InvalidEntry,
     MemoryConflictError,
     MemoryContradictionError,
 )
@@ -92,6 +93,8 @@ class Beliefs:
         }
         named = fields.names("resolves", resolves, stored=False)
         note = journal._note(reason, claim.get("by"))
+        if policy is not None and (isinstance(policy, type) or not hasattr(policy, "resolve")):
+            raise InvalidEntry("policy", "must be an object with resolve(existing, incoming).")
         if expected_version is not None:
             fields.whole("expected_version", expected_version)
         times = [optional_instant(name, claim.get(name)) for name in ("valid_from", "captured_at")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -51,7 +51,7 @@ class Reading(JournalBase):
         instant that decay is measured at. `tags` can only narrow the journal's own.
         """
         blank = query is None or (isinstance(query, str) and not query.strip())
-        gate = self._narrowed(self._gate, fields.names("tags", tags, stored=False), tag_match)
+        gate = self._narrowed(self._gate, fields.reader_tags(tags), tag_match)
         known = optional_instant("known_at", known_at)
         merged, warnings = policy_for(policy)
         types = fields.names("claim_types", claim_types, stored=False)
@@ -92,8 +92,9 @@ class Reading(JournalBase):
 
     def get_many(self, entry_ids: Sequence[str]) -> dict[str, Entry]:
         """By id, 250 to a round trip. Those that are not found are left out."""
-        if isinstance(entry_ids, str):
-            raise InvalidEntry("entry_ids", "must be a list of ids, not one text.")
+        if isinstance(entry_ids, str | bytes) or not isinstance(entry_ids, Iterable):
+            kind = type(entry_ids).__name__
+            raise InvalidEntry("entry_ids", f"must be a list of ids, not {kind}.")
         snapshot = Snapshot(self._store)
         wanted = [i for i in entry_ids if isinstance(i, str) and is_entry_id(i)]
         snapshot.load(wanted)

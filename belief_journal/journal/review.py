@@ -33,6 +33,8 @@ class Reviewing(JournalBase):
         """
         fields.whole("after", after)
         most = None if limit is None else fields.whole("limit", limit)
+        if ids is not None and (isinstance(ids, str) or not isinstance(ids, Iterable)):
+            raise InvalidEntry("ids", f"must be a list of ids, not {type(ids).__name__}.")
         listed = review_queue.ids(self._store) if ids is None else ids
         return list(islice(open_disjuncts(Snapshot(self._store), self._gate, listed, after), most))
 

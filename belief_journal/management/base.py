@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from belief_journal.exceptions import JournalError
-from belief_journal.store import shards
+from belief_journal.index.loss import every_agent_id
 
 _SECONDS_BETWEEN_REPORTS = 1.0
 
@@ -44,4 +44,4 @@ class EachJournalCommand(JournalCommand):
         parser.add_argument("--agent", action="append", default=[], help="The same, as an option.")
 
     def agent_ids(self, options: dict[str, Any]) -> Iterable[str]:
-        return [*options["agent_ids"], *options["agent"]] or shards.agent_ids()
+        return [*options["agent_ids"], *options["agent"]] or every_agent_id()

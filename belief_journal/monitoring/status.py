@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from belief_journal import index
+from belief_journal.index import loss
 from belief_journal.models import ResolutionRecord, UnsettledDisjunct
 from belief_journal.store import retries, shards, turns, usage
 from belief_journal.store.journal import Store
@@ -26,6 +27,7 @@ _COUNTERS = {
 }
 _GAUGES = {
     "journals": "Journals.",
+    "journals_lost": "Journals that the index knows and Redis lacks, at the least.",
     "journals_due": "Journals that wait for a worker now.",
     "journals_retrying": "Journals that wait for a later try at a provider.",
     "backlog_entries": f"Entries not yet reconciled, in up to {_SAMPLED} of the journals due.",
@@ -53,11 +55,12 @@ def journal_status(agent_id: str) -> dict[str, Any]:
 
 
 def site_status() -> dict[str, Any]:
-    """Its cost does not grow with the number of journals."""
+    """It reads a bounded number of journals."""
     second, swept, spent = server().second(), last_swept(), usage.totals()
     behind = [_behind(Store(agent_id)) for agent_id in shards.due(second)[:_SAMPLED]]
     return {
         "journals": shards.count(),
+        "journals_lost": loss.count(),
         "journals_due": shards.count_due(second),
         "journals_retrying": shards.count_due_after(second),
         "backlog_entries": sum(backlog for backlog, _ in behind),

@@ -10,26 +10,35 @@ from belief_journal.core import kinds, tangles
 from belief_journal.core.fold import Fold
 from belief_journal.core.spans import end_of
 from belief_journal.core.stored import Header
+from belief_journal.exceptions import JournalLost
 from belief_journal.index.rows import rows_for
 from belief_journal.journal import Journal
 from belief_journal.journal.reconciling import Progress
 from belief_journal.search import documents
-from belief_journal.store import audit, meta, review_queue
+from belief_journal.store import audit, loss, meta, review_queue
 from belief_journal.store.audit import Fault
 from belief_journal.store.journal import Raced
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 
+LOST = "lost journal"
 _PAGE = 200
 
 
 def verify(journal: Journal, progress: Progress | None = None) -> dict[str, list[str]]:
     """The ids of the entries at fault, by kind of fault. Only the tables are brought up to date."""
-    return _pass(journal, progress, mend=False)
+    try:
+        return _pass(journal, progress, mend=False)
+    except JournalLost:
+        return {
+            "lost indexes" if loss.can_be_repaired(journal._store) else LOST: [journal.agent_id]
+        }
 
 
 def repair(journal: Journal, progress: Progress | None = None) -> None:
     """Mends all but an entry that is itself damaged."""
+    if loss.can_be_repaired(journal._store):
+        loss.allow_repair(journal._store)
     # The fold reads the links, so what follows from it is right only once they are.
     if _pass(journal, progress, mend=True).keys() & {"links", "log rows"}:
         _pass(journal, progress, mend=True)

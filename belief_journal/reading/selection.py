@@ -11,10 +11,12 @@ from belief_journal import providers
 from belief_journal.core.claim import Claim
 from belief_journal.core.decay import weight_of
 from belief_journal.core.fold import Fold, Status
+from belief_journal.core.gate import admits
 from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.core.view import View
 from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
+from belief_journal.interruptions import pass_on
 from belief_journal.reading.class_cache import ClassCache
 from belief_journal.reading.request import Request, prefilter
 from belief_journal.reading.visible import VisibleSearch
@@ -22,7 +24,7 @@ from belief_journal.search import documents
 from belief_journal.search.documents import Document
 from belief_journal.search.ranking import Scored, rank, rarities
 from belief_journal.search.terms import words
-from belief_journal.store import search
+from belief_journal.store import search, turns
 from belief_journal.store.snapshot import Snapshot
 
 logger = logging.getLogger("belief_journal")
@@ -30,6 +32,7 @@ logger = logging.getLogger("belief_journal")
 _WHOLE_LISTS = 400
 _MOST_WORDS = 64
 _NEAREST = 100
+_MOST_TURNS = 1000
 
 _COUNTED_BY_STATE = {
     documents.RETRACTED: "retracted_dropped",
@@ -81,6 +84,10 @@ class Selection:
         )
         pivot = b"" if request.as_of is None else documents.sortable(request.as_of + 1)
         (self._fill_visible if request.bound else self._fill)(groups, few, pivot, earliest)
+        if request.known_at is None and (waiting := self._waiting_turns()):
+            self.warnings.append(
+                f"{waiting} deferred turns wait for a worker, so what they say is not on this sheet"
+            )
         self.picks = sorted(self.picks, key=lambda pick: pick[:2], reverse=True)[: request.limit]
 
     def _fix_position(self) -> None:
@@ -96,6 +103,13 @@ class Selection:
         )
         self.now = self.view.at if request.now is None else request.now
         self._class_cache = ClassCache(self.snapshot, self.view)
+
+    def _waiting_turns(self) -> int:
+        snapshot, gate = self.snapshot, self.request.gate
+        if not (gate and snapshot.state.turns):
+            return snapshot.state.turns
+        snapshot.load_bodies(ids := turns.ids(snapshot.store, _MOST_TURNS))
+        return sum(admits(gate, snapshot.body(entry_id)) for entry_id in ids)
 
     def _groups(self) -> _Groups:
         request = self.request
@@ -123,6 +137,7 @@ class Selection:
         except JournalUnavailable:
             raise
         except Exception as error:
+            pass_on(error)
             logger.warning("The embedder failed (%s).", type(error).__name__)
             self.warnings.append("the embedder failed; ranked by words alone")
             return {}

@@ -16,7 +16,8 @@ from belief_journal.core.gate import Gate, TagRule
 from belief_journal.core.sheet import Sheet
 from belief_journal.core.spans import FOREVER, to_datetime
 from belief_journal.core.view import View
-from belief_journal.exceptions import InvalidEntry, JournalError, JournalUnavailable
+from belief_journal.exceptions import InvalidEntry, JournalError, JournalLost, JournalUnavailable
+from belief_journal.interruptions import pass_on
 from belief_journal.reading.request import Request
 from belief_journal.reading.selection import Selection
 from belief_journal.store.journal import Store
@@ -81,11 +82,13 @@ def read_sheet(store: Store, request: Request, warnings: list[str], on_error: st
     )
     try:
         return _sheet(receipt, _select(Snapshot(store), request, receipt))
-    except JournalUnavailable:
+    except JournalUnavailable as error:
         if on_error != "empty":
             raise
-        problem = "the journal is unavailable, so this sheet is empty"
+        state = "lost" if isinstance(error, JournalLost) else "unavailable"
+        problem = f"the journal is {state}, so this sheet is empty"
     except Exception as error:
+        pass_on(error)
         if not request.gate or isinstance(error, JournalError):
             raise
         logger.error("The reader gate of journal %r failed (%s).", store.agent_id, type(error))

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from belief_journal.core.entries import Entry, Verdict
+from belief_journal.interruptions import time_limit_in
 from belief_journal.providers.llm import convention_book
 from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable
 from belief_journal.providers.usage import metered
@@ -37,6 +38,8 @@ class Judging:
         self.patience = 3
         """So many failures in a row are an outage. Retries raise it, to get past refused claims."""
         self.over_budget = False
+        self.time_limit: BaseException | None = None
+        """Once it has struck, nothing more is asked, so that what was answered can be committed."""
         self.meter = usage.Meter(lease.store, "judge")
         self._lease = lease
         self._failures = 0
@@ -68,7 +71,7 @@ class Judging:
         fresh = {key: (a, b) for a, b in pairs if (key := (a.id, b.id)) not in self.verdicts}
         if not fresh:
             return True
-        if self._failures >= self.patience or self.over_budget:
+        if self._failures >= self.patience or self.over_budget or self.time_limit:
             return False
         if not self.instant:
             self._lease.renew()
@@ -81,6 +84,7 @@ class Judging:
                 verdicts = [Verdict(answer) for answer in self.judge.compare(list(fresh.values()))]
                 self.verdicts |= dict(zip(fresh, verdicts, strict=True))
             except Exception as error:
+                self.time_limit = time_limit_in(error)
                 # Any other error's message may quote a claim.
                 logger.warning(
                     "The judge gave no usable answer for journal %r (%s).",

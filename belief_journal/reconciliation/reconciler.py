@@ -18,6 +18,7 @@ from belief_journal.core.fold import Fold
 from belief_journal.core.stored import BLANK, RECONCILER, Body, Header, pack
 from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
+from belief_journal.interruptions import pass_on
 from belief_journal.reconciliation.findings import Findings, examine
 from belief_journal.reconciliation.judging import Judging, Pair
 from belief_journal.reconciliation.shortlist import Shortlister
@@ -70,6 +71,8 @@ class Reconciler:
                 if not work and cursor == snapshot.state.cursor:
                     return cursor
                 self._reconcile(snapshot, work, cursor)
+                if self.judging.time_limit:
+                    raise self.judging.time_limit from None
                 room -= len(work)
                 if room <= 0:
                     return cursor
@@ -282,6 +285,7 @@ def _contained(broken: set[str], *entry_ids: str) -> Iterator[None]:
     except (JournalUnavailable, Refused, ImproperlyConfigured):
         raise
     except Exception as error:
+        pass_on(error)
         # The traceback shows where. The error's own message may quote a claim.
         quiet = (Exception, Exception(type(error).__name__), error.__traceback__)
         logger.error("Could not reconcile %s.", ", ".join(entry_ids), exc_info=quiet)

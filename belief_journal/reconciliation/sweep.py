@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import logging
 from itertools import islice
 
 from belief_journal import index
+from belief_journal.exceptions import JournalLost
+from belief_journal.index import loss
 from belief_journal.models import IndexedJournal
 from belief_journal.store import shards, sweeps
 from belief_journal.store.journal import Store
 from belief_journal.store.server import server
 from belief_journal.store.snapshot import Snapshot
+
+logger = logging.getLogger("belief_journal")
 
 _AUDITED_PER_SWEEP = 250
 
@@ -36,5 +41,12 @@ def neglected() -> list[str]:
 
 def _is_off(checkpoint: IndexedJournal) -> bool:
     store = Store(checkpoint.agent_id)
-    behind = Snapshot(store).state.position != checkpoint.position
+    try:
+        behind = Snapshot(store).state.position != checkpoint.position
+    except JournalLost as error:
+        logger.error("%s", error)
+        loss.mark(checkpoint.agent_id, True)
+        return False
+    if checkpoint.lost:
+        loss.mark(checkpoint.agent_id, False)
     return behind or index.has_diverged(store, checkpoint)

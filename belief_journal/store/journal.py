@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,10 +13,13 @@ import msgspec
 from belief_journal import signals
 from belief_journal.core import kinds
 from belief_journal.core.stored import Body, Header, as_array
-from belief_journal.exceptions import JournalUnavailable
+from belief_journal.exceptions import JournalLost, JournalUnavailable
 from belief_journal.search import documents
+from belief_journal.store import loss
 from belief_journal.store.keys import Key, journal_keys
 from belief_journal.store.server import Script, Server, server
+
+logger = logging.getLogger("belief_journal")
 
 _APPEND = Script("write", keys=Key.agents.value)
 _WRITE = Script("write", keys=len(Key))
@@ -100,10 +104,12 @@ def expect_step(key: Key, field: str, value: int | bytes) -> WriteStep:
 class Store:
     """Making one does no I/O and reads no settings."""
 
-    __slots__ = ("_keys", "_server", "agent_id")
+    __slots__ = ("_keys", "_server", "agent_id", "restoring")
 
     def __init__(self, agent_id: str) -> None:
         self.agent_id = agent_id
+        self.restoring = False
+        """An export is being put back, so the journal may be a lost one."""
         self._server: Server | None = None
         self._keys: list[bytes] = []
 
@@ -116,7 +122,10 @@ class Store:
         return current
 
     def run(self, script: Script, *arguments: Any) -> Any:
-        return self.server.run(script, self._keys, arguments)
+        try:
+            return self.server.run(script, self._keys, arguments)
+        except JournalLost:
+            raise loss.error_for(self) from None
 
     def command(self, name: str, key: Key, *arguments: Any) -> Any:
         return self.server.command(name, self._keys[key - 1], *arguments)
@@ -127,7 +136,10 @@ class Store:
     def write(
         self, items: Sequence[Item], steps: Sequence[WriteStep] = (), *, when_full: bool = False
     ) -> list[Header]:
-        """All or nothing, in one round trip. Raises a `Refused` if a check fails."""
+        """All or nothing, in one round trip. Raises a `Refused` if a check fails.
+
+        A journal's first write takes two, and between them the index is asked if it was lost.
+        """
         server = self.server
         if server.shared_cache:
             raise JournalUnavailable(
@@ -136,20 +148,29 @@ class Store:
             )
         started = time.monotonic()
         check = not when_full and started - server.policy_checked > _POLICY_CHECK_SECONDS
-        arguments: list[Any] = [self.agent_id, b"1" if check else b"", len(items)]
+        arguments: list[Any] = [self.agent_id, b"p" if check else b"", len(items)]
         for item in items:
             arguments += _arguments(item)
         for step in steps:
             arguments += (len(step) - 1, *step)
         script = _WRITE_WHEN_FULL if when_full else _WRITE if steps else _APPEND
-        status, *result = server.run(script, self._keys, arguments)
+        status, *result = self.run(script, *arguments)
+        if status == b"empty":
+            loss.refuse_if_lost(self)
+            arguments[1] += b"n"
+            status, *result = self.run(script, *arguments)
         if check:
             server.policy_checked = started
         if server.settings.WAIT_FOR_REPLICAS and status in (b"ok", b"exists"):
             server.await_replicas(self._keys[0])
         if status != b"ok":
             raise _REFUSALS[status]
-        seq, first, wake = result
+        seq, first, wake, unchecked = result
+        if unchecked and not server.policy_is_hidden:
+            server.policy_is_hidden = True
+            logger.warning(
+                "Redis hides its maxmemory-policy, so it may evict journals. Allow INFO."
+            )
         if wake:
             signals.work_waiting.send_robust(signals.SENDER, agent_id=self.agent_id)
         return [item.stamped(seq + i, first + i, first) for i, item in enumerate(items)]

@@ -12,7 +12,10 @@ def ping() -> None:
 
 
 def infos() -> list[dict[str, Any]]:
-    """What each primary says of itself. `save` is None if it refuses CONFIG."""
+    """What each primary says of itself. `save` is None if it refuses CONFIG.
+
+    There is nothing else if it refuses INFO.
+    """
     current = server()
     with translated():
         clients = [current.client]
@@ -23,8 +26,8 @@ def infos() -> list[dict[str, Any]]:
         found = []
         for client in clients:
             info, save = client.pipeline(False).info().config_get("save").execute(False)
-            if isinstance(info, dict):
-                found.append(info | {"save": save.get("save") if isinstance(save, dict) else None})
+            saving = {"save": save.get("save") if isinstance(save, dict) else None}
+            found.append((info if isinstance(info, dict) else {}) | saving)
     return found
 
 

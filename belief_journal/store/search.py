@@ -14,7 +14,7 @@ from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
 from belief_journal.store.snapshot import Snapshot
 
-_PROPOSE = Script("propose", keys=Key.postings.value, flags="no-writes")
+_PROPOSE = Script("propose", keys=Key.turns.value, flags="no-writes")
 _POSTINGS_PER_CALL = 2000
 
 Groups = Mapping[str, Sequence[str]]

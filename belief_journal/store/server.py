@@ -20,11 +20,13 @@ from redis.connection import parse_url
 from redis.exceptions import NoScriptError, RedisClusterException
 
 from belief_journal import conf
-from belief_journal.exceptions import JournalUnavailable
+from belief_journal.exceptions import JournalLost, JournalUnavailable
+from belief_journal.store.keys import Key
 
 # The cluster client raises AttributeError when it is sent to a node that has no slots yet.
 _FAILURES = (redis.RedisError, RedisClusterException, AttributeError)
 _TIMEOUTS = {"SOCKET_TIMEOUT": 5, "SOCKET_CONNECT_TIMEOUT": 2}
+_MOST_ARGUMENTS = 3000
 _AS_BYTES = {"decode_responses": False}
 _COUNT_A_WAIT = "#!lua flags=allow-oom\nreturn redis.call('HINCRBY', KEYS[1], 'waits', 1)"
 
@@ -37,7 +39,7 @@ class Script:
         parts = [(folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name)]
         self.source = "".join(["#!lua", flags and f" flags={flags}", "\n", *parts]).encode()
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()
-        self.keys = keys
+        self.keys = max(keys, Key.postings.value)  # The prelude checks that these are there.
 
 
 class Server:
@@ -50,6 +52,7 @@ class Server:
         self.settings = settings
         self.shared_cache = shared_cache(settings.REDIS_URL)
         self.policy_checked = float("-inf")
+        self.policy_is_hidden = False
         with translated():
             self.client = _connect(settings)
 
@@ -66,7 +69,10 @@ class Server:
 
     def run(self, script: Script, keys: Sequence[bytes], arguments: Sequence[Any]) -> Any:
         """Every script is safe to repeat."""
-        rest = (script.keys, *keys[: script.keys], self.clock() if self.clock else b"", *arguments)
+        given: Any = (self.clock() if self.clock else b"", *arguments)
+        if len(given) > _MOST_ARGUMENTS:
+            given = (b"packed", hiredis.pack_command(given))
+        rest = (script.keys, *keys[: script.keys], *given)
         send = self.client.execute_command if self.settings.REDIS_CLUSTER else self._send
         try:
             return self._twice(send, ("EVALSHA", script.sha, *rest))
@@ -133,6 +139,8 @@ def _unavailable(error: Exception) -> JournalUnavailable:
     message = str(error)
     if message.startswith("JOURNAL "):
         return JournalUnavailable(message.removeprefix("JOURNAL "))
+    if message.startswith("LOST "):
+        return JournalLost()  # The journal's `Store` says which, and what to do.
     if isinstance(error, redis.OutOfMemoryError):
         return JournalUnavailable("Redis is out of memory, so nothing was written.")
     return JournalUnavailable(f"Redis is unavailable ({type(error).__name__}: {message[:200]})")

@@ -12,6 +12,7 @@ from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.stored import Body, Header, to_entry
 from belief_journal.exceptions import JournalUnavailable
+from belief_journal.store import loss
 from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
@@ -47,6 +48,8 @@ class State(NamedTuple):
     """The reconciler has seen everything up to this seq."""
     frontier: bytes
     """The highest sort key of any claim that the reconciler has seen."""
+    turns: int = 0
+    """How many turns wait for the worker. It is known only if the first read was a search."""
 
 
 class Snapshot:
@@ -75,6 +78,8 @@ class Snapshot:
         self.round_trips += 1
         self.erased_through = seen.erased_through
         if self._state is None:
+            if not seen.position:
+                loss.refuse_if_lost(self.store)
             self._state = seen if self._position is None else seen._replace(position=self._position)
         elif (
             self._position is None

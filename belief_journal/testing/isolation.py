@@ -6,11 +6,12 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from unittest.mock import patch
 
 from django.conf import settings
 from django.test import override_settings
 
-from belief_journal.store import maintenance
+from belief_journal.store import loss, maintenance
 from belief_journal.store.server import server
 
 
@@ -23,7 +24,8 @@ def isolated(**overrides: Any) -> Iterator[None]:
     prefix = f"belief-test-{secrets.token_hex(8)}"
     safe = {"AUTO_RECONCILE": False, "JUDGE": "local", "RESOLVER": "local", "EMBEDDER": None}
     config = getattr(settings, "BELIEF_JOURNAL", {}) | safe | overrides | {"KEY_PREFIX": prefix}
-    with override_settings(BELIEF_JOURNAL=config):
+    # The tables may know journals of the same names under another prefix, which are not lost.
+    with override_settings(BELIEF_JOURNAL=config), patch.object(loss, "was_indexed", None):
         current = server()
         try:
             yield

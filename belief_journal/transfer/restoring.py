@@ -42,6 +42,7 @@ class Restorer:
             raise InvalidEntry("subject", "one subject's export is to be read, not restored.")
         self.journal = Journal(job.agent_id or self.header.agent_id)
         self.store = self.journal._store
+        self.store.restoring = True
         self.footer: ExportFooter | None = None
         self._seen = job.scratch
         self._seen.execute("CREATE TABLE seen (id PRIMARY KEY, kind, seq UNIQUE)")

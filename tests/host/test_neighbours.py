@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from celery import Celery, current_app
+from celery.exceptions import SoftTimeLimitExceeded
 from django.urls import include, path
 from drf_spectacular.generators import SchemaGenerator as SpectacularGenerator
 from drf_spectacular.openapi import AutoSchema
@@ -13,7 +14,7 @@ from drf_spectacular.validation import validate_schema
 from rest_framework import generics, serializers
 from rest_framework.schemas.openapi import SchemaGenerator
 
-from belief_journal import Journal, JournalUnavailable, keys, tasks
+from belief_journal import InvalidEntry, Journal, JournalUnavailable, keys, tasks
 from belief_journal.api.schema import SchemaView
 from belief_journal.models import ClaimClass, IndexedJournal
 from belief_journal.monitoring.views import metrics
@@ -161,3 +162,47 @@ def test_agent_ids_that_a_database_might_take_for_one_stay_apart(configure):
 def test_a_tool_answers_nonsense_with_an_error_that_can_be_sent(journal, name, arguments):
     text, failed = Toolbox(journal).run(name, arguments)
     assert failed and text.encode()
+
+
+@pytest.mark.parametrize(
+    ("field", "call"),
+    [
+        ("entry_ids", lambda journal: journal.get_many(None)),
+        ("entry_ids", lambda journal: journal.get_many(5)),
+        ("ids", lambda journal: journal.disjuncts(ids=5)),
+        ("policy", lambda journal: journal.beliefs.upsert("diet", "fish", policy=5)),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(journal, field, call):
+    with pytest.raises(InvalidEntry, match=f"^{field}: "):
+        call(journal)
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_a_soft_time_limit_ends_the_task_with_its_work_committed(journal, configure, wrapped):
+    class Slow:
+        instant, calls = True, 0
+
+        def compare(self, pairs):
+            self.calls += 1
+            if self.calls == 3:
+                limit = SoftTimeLimitExceeded()
+                raise (ConnectionError() if wrapped else limit) from (limit if wrapped else None)
+            return ["compatible"] * len(pairs)
+
+    configure(JUDGE=(judge := Slow()))
+    journal.append_many({"statement": f"Dana n{i}", "subjects": ["dana"]} for i in range(40))
+    with pytest.raises(SoftTimeLimitExceeded):
+        tasks.drain("agent-1")
+    assert (judge.calls, sum(not c.pending for c in journal.sheet(limit=40).claims)) == (3, 3)
+    journal.reconcile()
+    assert not any(claim.pending for claim in journal.sheet(limit=40).claims)
+
+
+def test_no_request_has_more_arguments_than_a_managed_service_takes(journal, round_trips):
+    said = [f"Dana $3\r\n n{i} 小" for i in range(1000)]
+    journal.append_many({"statement": s, "subjects": ["dana"]} for s in said)
+    assert [entry.statement for entry in journal.entries()] == said
+    assert len(journal.erase_subject("dana").entry_ids) == 1000
+    packets = [b"".join(packet) if isinstance(packet, list) else packet for packet in round_trips]
+    assert max(int(packet[1:].partition(b"\r")[0]) for packet in packets) < 3999

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from belief_journal.journal import Journal
 from belief_journal.management.base import EachJournalCommand
-from belief_journal.monitoring.verify import repair, verify
+from belief_journal.monitoring.verify import LOST, repair, verify
 
 
 class Command(EachJournalCommand):
@@ -17,17 +17,23 @@ class Command(EachJournalCommand):
         parser.add_argument("--repair", action="store_true", help="Mend what can be derived.")
 
     def handle(self, *_: Any, **options: Any) -> None:
-        checked = faulty = 0
+        checked = faulty = lost = 0
         for agent_id in self.agent_ids(options):
             journal, progress = Journal(agent_id), self.progress(agent_id)
             faults = verify(journal, progress)
-            if faults and options["repair"]:
+            lost += LOST in faults
+            if faults and LOST not in faults and options["repair"]:
                 self.stdout.write(f"{agent_id}: repairing {_words(faults)}")
                 repair(journal, progress)
                 faults = verify(journal, progress)
             if faults:
                 self.stdout.write(f"{agent_id}: {_words(faults)}")
             checked, faulty = checked + 1, faulty + bool(faults)
+        if lost:
+            raise CommandError(
+                f"Redis has lost {lost} of {checked} journals. Restore them, or start them afresh "
+                "with: manage.py belief_accept_loss --all"
+            )
         if faulty:
             advice = "Restore or erase what is damaged." if options["repair"] else "Try --repair."
             raise CommandError(f"{faulty} of {checked} journals have faults. {advice}")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from belief_journal import conf
 from belief_journal.exceptions import JournalError
+from belief_journal.interruptions import pass_on
 from belief_journal.providers import usage
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ def _send(**request: Any) -> Message:
             timeout = min(options.get("timeout") or left, left)
             message: Message = client.messages.create(**request, timeout=timeout)
         except Exception as error:
+            pass_on(error)
             problem, pause = _diagnose(error, backoff)
         else:
             return message

@@ -1,8 +1,10 @@
 -- Appends entries, with the index changes that go with them. All checks come before any change.
--- ARGV[2]: agent id. ARGV[3]: '1' to check the eviction policy. ARGV[4]: the number of entries.
+-- ARGV[2]: agent id. ARGV[4]: the number of entries.
+-- ARGV[3]: flags: 'p' to check the eviction policy, 'n' if the journal may be a new one.
 -- Then six for each entry: id, header, start, body, terms, and the claims it is filed under.
 -- Then steps, each as: its number of arguments, its name, its arguments.
--- Returns {'ok', first seq, first recorded time, whether to wake a worker}, or {why not}.
+-- Returns {'ok', first seq, first recorded time, whether to wake a worker, whether the policy was
+-- hidden}, or {why not}.
 local count = tonumber(ARGV[4])
 local first_step = 5 + count * 6
 local steps = {}
@@ -16,14 +18,17 @@ local function filed(id, from)
   return call('ZRANGEBYLEX', links, '[' .. id .. from, '(' .. id .. '\255', 'LIMIT', 0, 1)[1]
 end
 
-if ARGV[3] == '1' then
+local unchecked = 0
+if string.find(ARGV[3], 'p') then
   local info = redis.pcall('INFO', 'memory')
+  if type(info) ~= 'string' or not string.find(info, 'maxmemory_policy') then unchecked = 1 end
   local policy = type(info) == 'string' and string.match(info, 'maxmemory_policy:(allkeys[%w-]+)')
   if policy then
     return redis.error_reply('JOURNAL Redis may evict the journal (maxmemory-policy is ' ..
       policy .. '), so nothing was written. Set it to noeviction.')
   end
 end
+if count > 0 and position == 0 and not string.find(ARGV[3], 'n') then return {'empty'} end
 if count > 0 and filed(ARGV[5], '') then return {'exists'} end
 
 local leased = false
@@ -149,6 +154,8 @@ for _, i in ipairs(steps) do
 end
 
 if annotated then call('HSET', meta, 'annotated', annotated) end
+keys = count_keys()
+if seq > 0 and keys ~= tonumber(state[10]) then call('HSET', meta, 'keys', keys) end
 local wake = 0
 if count > 0 then
   call('HSET', meta, 'seq', seq, 'last', recorded)
@@ -159,4 +166,4 @@ if count > 0 then
     wake = 1
   end
 end
-return {'ok', position + 1, first, wake}
+return {'ok', position + 1, first, wake, unchecked}
