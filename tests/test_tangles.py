@@ -100,3 +100,23 @@ def test_hidden_sides_take_no_link_from_those_that_a_reader_sees(journal, judge)
     last = say(journal, "Dana's locker is Z", "note", tags=["support"], topic="locker")
     (tangle,) = Journal("agent-1", tags=["support"]).disjuncts()
     assert tangle.entry_ids == (first.id, last.id)
+
+
+def test_a_winner_of_a_large_tangle_leaves_a_side_that_hangs_on_another(journal, judge):
+    said = notes(journal, 12, topic="locker")
+    judge.default = "compatible"
+    judge.says("conflict", "Dana avoids number 11", said[11].statement)
+    say(journal, "Dana avoids number 11", "note")
+    (tangle,) = listed(journal)
+    journal.settle(tangle.id, "winner", winner=said[0].id)
+    assert (listed(journal), believed(journal)) == (
+        [],
+        ["Dana avoids number 11", said[0].statement],
+    )
+
+
+@pytest.mark.parametrize("index", [0, 2, 24, 49])
+def test_any_side_can_win_a_tangle_that_only_the_judge_found(journal, judge, index):
+    said = notes(journal, 50)
+    journal.settle(journal.disjuncts()[0].id, "winner", winner=said[index].id)
+    assert believed(journal) == [said[index].statement]

@@ -17,7 +17,7 @@ from belief_journal.admin.forms import EndField, Form, InstantField
 from belief_journal.admin.narrator import QUOTES, Badge, Narrator
 from belief_journal.admin.pages import JournalPage
 from belief_journal.core.fold import Status
-from belief_journal.core.spans import FOREVER, to_datetime, to_end, to_micros
+from belief_journal.core.spans import FOREVER, Spans, to_datetime, to_end, to_micros
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.reading import changes
 from belief_journal.reading.browse import events
@@ -26,6 +26,7 @@ from belief_journal.templatetags.belief_journal import local
 
 MOST_ENTRIES_COMPARED = 20_000
 PAGE_SIZE = 100
+_MINUTE = 60_000_000
 
 _BADGES = {
     changes.BELIEVED: Badge("holds", _("Believed")),
@@ -128,9 +129,15 @@ def _each(narrator: Narrator, each: Iterator[events.Event], skip: int) -> dict[s
             "badge": _BADGES[event.kind],
             "claim": (claim := browser.header(event.claim_id)) and narrator.tell(claim),
             "cause": event.cause and narrator.tell(event.cause, [claim.id] if claim else ()),
-            "spans": [(to_datetime(start), to_end(end)) for start, end in event.spans],
+            "spans": [(to_datetime(start), to_end(end)) for start, end in _dated(event)],
         }
         for event in shown
     ]
     older = skip + PAGE_SIZE if len(found) > PAGE_SIZE else None
     return {"events": rows, "older": older and str(older)}
+
+
+def _dated(event: events.Event) -> Spans:
+    """Its spans, unless they only say that it applies from then on."""
+    plain = [end == FOREVER and abs(start - event.at) < _MINUTE for start, end in event.spans]
+    return [] if plain == [True] else event.spans

@@ -60,6 +60,7 @@ _SENTENCES: dict[str, tuple[Any, ...]] = {
     kinds.REQUEUE: (_("{target} went back to the reconciler"), _("Went back to the reconciler")),
 }
 _CHOICES = {"winner": _("{claim} is right"), "correction": _("they are corrected to {claim}")}
+_FOR_ALL = {"both": _("all are true"), "neither": _("none is true")}
 _CUSTOM = (_("{target} was annotated as “{kind}”"), _("Annotated as “{kind}”"))
 
 
@@ -203,22 +204,31 @@ class Narrator:
 
     def _settlement(self, header: Header, about: Collection[str]) -> SafeString:
         outcome = wording.worded(wording.OUTCOMES, header.rule)
-        closure = self.browser.closure_by(header)
+        written = self.browser.written_with(header)
+        closure = next((step for step in written if step.kind == kinds.SUPERSEDE), None)
+        others = {step.target for step in written if step.kind == kinds.SETTLE} - {header.target}
         if closure and header.rule in _CHOICES:
             outcome = format_html(str(_CHOICES[header.rule]), claim=self.quote(closure.other))
             if header.rule == "winner" and not about:
                 form = gettext("Settled for {winner}, against {loser}")
+                if others:
+                    form = gettext("Settled for {winner}, against {loser} and others")
                 return format_html(
                     form, winner=self.quote(closure.other), loser=self.quote(closure.target)
                 )
         second, first = header.under
+        if others and header.rule in _FOR_ALL:
+            outcome = str(_FOR_ALL[header.rule])
         if first in about or second in about:
             other = self.quote(second if first in about else first)
             return format_html(
                 gettext("Settled against {other}: {outcome}"), other=other, outcome=outcome
             )
+        form = gettext("{first} against {second} was settled: {outcome}")
+        if others:
+            form = gettext("{first}, {second} and others were settled: {outcome}")
         return format_html(
-            gettext("{first} against {second} was settled: {outcome}"),
+            form,
             first=self.quote(first),
             second=self.quote(second),
             outcome=outcome,

@@ -6,7 +6,7 @@ grows in line with the claims. Each such `disjoin` names, as `covers`, a side th
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from belief_journal.core import kinds
@@ -63,6 +63,22 @@ def near(fold: Fold, classes: Iterable[FoldedClass], after: int = DAWN) -> list[
     sides = {side.id: side for disjunct in own for side in disjunct.sides}
     further = walk(fold, sides.values(), lambda other: end_of(other.overlap) > after)
     return list({disjunct.header.id: disjunct for disjunct in (*own, *further)}.values())
+
+
+def crowd(fold: Fold, side: FoldedClass, links: Sequence[FoldedDisjunct]) -> set[str]:
+    """The sides of a large tangle that stand against this one, whether or not a link says so."""
+    thinned = {link.header.id for link in links if link.header.covers}
+    pairs = [(first.id, second.id) for _, (first, second), _ in links]
+    beside = [
+        other for link in links if side.id in (s.id for s in link.sides) for other in link.sides
+    ]
+    found = {
+        s.id for link in walk(fold, beside, lambda d: d.header.id in thinned) for s in link.sides
+    }
+    # The first few sides came before any link was left out.
+    ties = Counter(a for pair in pairs for a, b in (pair, pair[::-1]) if b in found)
+    found |= {other for other, count in ties.items() if count >= LINKS}
+    return found if side.id in found else set()
 
 
 def worth_linking(

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from belief_journal.core import kinds
+from belief_journal.core import kinds, tangles
 from belief_journal.core.classes import FoldedClass, Node
 from belief_journal.core.fold import FoldedDisjunct
 from belief_journal.core.gate import Gate
@@ -37,18 +37,23 @@ class Settling:
 
     def winner(self, chosen: Header) -> None:
         """It closes the sides that it may not hold beside. Any others stay as they are."""
+        fold = self.draft.fold
         won = next((s for s in self.sides if chosen in [n.header for n in s.members]), None)
         if won is None:
             raise InvalidEntry("winner", f"{chosen.id} is not a side of this disjunct.")
         links = [link for link in self.tangle.links if won.id in (s.id for s in link.sides)]
         overlaps = {side.id: link.overlap for link in links for side in link.sides}
-        if any(link.header.covers for link in self.tangle.links):
-            overlaps = {s.id: intersect(s.claimed, won.claimed) for s in self.sides} | overlaps
+        for side_id in tangles.crowd(fold, won, self.tangle.links) - overlaps.keys():
+            overlaps[side_id] = intersect(fold.class_of(side_id).claimed, won.claimed)
         self._mark("winner", links)
         until = max(node.header.end for node in won.members)
-        for side in self.sides:
-            if side.id != won.id and overlaps.get(side.id):
-                self._close(_last(side), chosen, overlaps[side.id][0][0], until)
+        thinned = any(link.header.covers for link in self.tangle.links)
+        for side in (side for side in self.sides if side.id != won.id):
+            if overlap := overlaps.get(side.id):
+                self._close(_last(side), chosen, overlap[0][0], until)
+            elif thinned:
+                # Its link to the winner may be one that was left out.
+                self.draft.annotate(kinds.REQUEUE, _last(side), rule=SETTLED)
 
     def same(self) -> None:
         self._mark("same", self.tangle.links)

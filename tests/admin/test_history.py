@@ -172,3 +172,9 @@ def test_a_subjects_history_finds_what_was_done_to_its_claims(alice, journal, cl
     assert page.statements == ["Dana runs"]
     assert "said 20 Aug 2026" in page.text
     assert "Retracted · bob · 6 Sep 2026" in page.text
+
+
+def test_a_claim_that_was_corrected_stays_in_its_subjects_history(alice, journal):
+    journal.correct(say(journal, "Dana runs").id, "Dana swims")
+    page = alice.open(pages_of(journal).history(subject="dana"))
+    assert page.statements == ["Dana swims", "Dana runs"]

@@ -292,6 +292,7 @@ def test_a_three_way_tie_is_one_item_and_none_of_them_leaves_none(alice, journal
     assert (len(items(page)), "All 1" in page.text, "3 sides" in page.text) == (1, True, True)
     page = page.press("Apply", item=boxes(page), outcome="neither")
     assert (believed(journal), "got there first" in page.text) == ([], False)
+    assert "and others were settled: none is true" in page.text
     page.press("Undo").press("This one", 1)
     assert believed(journal) == ["Dana's locker is number 1"]
 

@@ -85,12 +85,11 @@ class Browser:
             if self.fold.is_known(header) and header not in root.undone
         )
 
-    def closure_by(self, settlement: Header) -> Header | None:
-        """A `supersede` that a settlement wrote, which names the claim that was chosen."""
+    def written_with(self, settlement: Header) -> list[Header]:
+        """What a settlement wrote about the two claims that it names."""
         nodes = (node for side in settlement.under for node in self.fold.family(side))
-        filed = (header for node in nodes for header in self.snapshot.headers(node.header.id))
-        own = (header for header in filed if header.written_at == settlement.written_at)
-        return next((header for header in own if header.kind == kinds.SUPERSEDE), None)
+        filed = (header for node in nodes for header in self.snapshot.headers(node.header.id)[1:])
+        return [header for header in filed if header.written_at == settlement.written_at]
 
     def disjuncts(self, claim: Header) -> list[FoldedDisjunct]:
         """Those of its class that still wait for review."""

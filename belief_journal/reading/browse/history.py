@@ -106,7 +106,7 @@ def _claims(browser: Browser, wanted: Filter, seqs: range, cursor: bytes, size: 
         for document in sorted(result.documents, reverse=True)
         if max(reach, bottom) <= document < top
         and int.from_bytes(document[documents.SEQ], "big") < seqs.stop
-        if document[documents.STATE] == documents.RETRACTED or not documents.is_spent(document, *at)
+        if wanted.reaches == DAWN or _reaches(document, *at)
         if all(documents.has(document, needle) for needle in needles)
     }
 
@@ -128,6 +128,12 @@ def _claims(browser: Browser, wanted: Filter, seqs: range, cursor: bytes, size: 
     snapshot.load(ids := at_most(ids, size))
     headers = [header for i in ids if (header := browser.header(i))]
     return Found(headers, reach, counts[rarest], frozenset(steps))
+
+
+def _reaches(document: documents.Document, instant: bytes, known_at: bytes) -> bool:
+    """A retracted claim's document has lost its end, so only the fold can tell."""
+    retracted = document[documents.STATE] == documents.RETRACTED
+    return retracted or not documents.is_spent(document, instant, known_at)
 
 
 def _is_kind(header: Header, wanted: Filter) -> bool:
