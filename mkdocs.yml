@@ -28,6 +28,7 @@ nav:
       - how-to/audit.md
       - how-to/erasure.md
       - how-to/import-export.md
+      - how-to/managed-redis.md
       - how-to/testing.md
   - Reference:
       - reference/python.md

@@ -24,6 +24,7 @@ from belief_journal.core.turns import (
 )
 from belief_journal.exceptions import InvalidEntry, NeverRecordError
 from belief_journal.inputs import fields
+from belief_journal.interruptions import pass_on
 from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.providers.resolver import Resolver
 from belief_journal.providers.usage import metered
@@ -85,6 +86,7 @@ def ask(
             given = zip(candidates, resolver.resolve(turn, candidates), strict=True)
             answers = [_storable(answer) for _, answer in given]
         except Exception as error:
+            pass_on(error)
             # The error's own message may quote the turn.
             logger.warning("The resolver gave no usable answer (%s).", type(error).__name__)
     if payer:
