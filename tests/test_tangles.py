@@ -3,8 +3,10 @@
 import pytest
 
 from belief_journal import Journal
+from belief_journal.core import tangles
 from belief_journal.models import UnsettledDisjunct
-from belief_journal.monitoring.verify import verify
+from belief_journal.monitoring.verify import repair, verify
+from belief_journal.store import review_queue
 from tests.admin.stories import notes, say
 from tests.reading import believed, index_rows
 
@@ -120,3 +122,16 @@ def test_any_side_can_win_a_tangle_that_only_the_judge_found(journal, judge, ind
     said = notes(journal, 50)
     journal.settle(journal.disjuncts()[0].id, "winner", winner=said[index].id)
     assert believed(journal) == [said[index].statement]
+
+
+def test_a_tangle_with_every_pair_listed_is_one_disjunct_and_can_be_repaired(
+    journal, judge, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(tangles, "LINKS", 100)
+        patch.setattr(tangles, "leads", lambda fold, disjunct: bool(disjunct.overlap))
+        said = notes(journal, 8, topic="locker")
+    assert UnsettledDisjunct.objects.count() == 28
+    assert [d.entry_ids for d in journal.disjuncts()] == [tuple(entry.id for entry in said)]
+    repair(journal)
+    assert len(listed(journal)) == len(review_queue.ids(journal._store)) == 1

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from belief_journal import index
 from belief_journal.core import kinds, tangles
-from belief_journal.core.fold import Fold
+from belief_journal.core.fold import Fold, FoldedDisjunct
 from belief_journal.core.spans import end_of
 from belief_journal.core.stored import Header
 from belief_journal.exceptions import JournalLost
@@ -83,12 +83,12 @@ def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[st
 
 
 def _indexes(snapshot: Snapshot, headers: Sequence[Header]) -> Iterator[Fault]:
-    """Each claim's document and postings, and whether each open disjunct is in the review queue."""
+    """Each claim's document and postings, and whether the review queue has each tangle once."""
     claims = [header for header in headers if header.kind == kinds.ASSERT]
     snapshot.load(header.id for header in claims)
     fold, now = Fold(snapshot), snapshot.state.now
     wanted: dict[Header, tuple[int, int, bytes] | None] = {}
-    disjuncts: dict[str, Header] = {}
+    disjuncts: dict[str, FoldedDisjunct] = {}
     for header in claims:
         node, body = fold.node(header.id), snapshot.body(header.id)
         if node is None or node.erased:
@@ -101,14 +101,15 @@ def _indexes(snapshot: Snapshot, headers: Sequence[Header]) -> Iterator[Fault]:
                 *documents.listings(folded)[header.id],
                 documents.terms_of(header, body),
             )
-            disjuncts |= {
-                d.header.id: d.header
-                for d in fold.disjuncts(folded)
-                if end_of(d.overlap) > now and tangles.leads(fold, d)
-            }
+            disjuncts |= {d.header.id: d for d in fold.disjuncts(folded) if end_of(d.overlap) > now}
     yield from audit.misindexed(snapshot, wanted)
-    for entry_id in review_queue.missing(snapshot.store, list(disjuncts)):
-        yield "unlisted disjuncts", entry_id, [review_queue.add(entry_id, disjuncts[entry_id].seq)]
+    missing = set(review_queue.missing(snapshot.store, list(disjuncts)))
+    for i, disjunct in disjuncts.items():
+        leads = tangles.leads(fold, disjunct)
+        if leads and i in missing:
+            yield "unlisted disjuncts", i, [review_queue.add(i, disjunct.header.seq)]
+        elif not leads and i not in missing:
+            yield "disjuncts listed apart from their tangle", i, [review_queue.remove(i)]
 
 
 def _tables(lease: Lease, indexed: int, headers: Sequence[Header]) -> Iterator[Fault]:
