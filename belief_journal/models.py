@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Lower
+from django.db.models.lookups import IContains
 from django.utils.translation import gettext_lazy as _
 
 from belief_journal.core.entries import Entry
@@ -26,6 +28,14 @@ class ExactCharField(models.CharField):
             return parameters
         exact = "utf8mb4_nopad_bin" if connection.mysql_is_mariadb else "utf8mb4_0900_bin"
         return {**parameters, "collation": exact}
+
+
+@ExactCharField.register_lookup
+class _IContains(IContains):
+    """On MySQL, Django leaves it to the column's collation to ignore case."""
+
+    def as_mysql(self, compiler: Any, connection: Any) -> Any:
+        return IContains(Lower(self.lhs), self.rhs.lower()).as_sql(compiler, connection)
 
 
 class IndexedJournal(models.Model):

@@ -35,6 +35,7 @@ class Firewall:
                 raise ValueError(f"no built-in rule is named {name!r}; choose from {list(RULES)}.")
         kept = [] if overrides is False else [name for name in RULES if name not in changes]
         self._by_hint = [(hint, name) for name in kept for hint in RULES[name].hints]
+        self._by_ascii_hint = [pair for pair in self._by_hint if pair[0].isascii()]
         self._added = {
             name: _predicate(name, rule) for name, rule in changes.items() if rule is not None
         }
@@ -45,7 +46,8 @@ class Firewall:
         # Most text shows no rule's hint, and is cleared without running a pattern.
         lowered = plain.encode("ascii", "replace").lower()
         outline = plain.lower() + (lowered.translate(_RUNS) + lowered.translate(_DIGITS)).decode()
-        suspects = [name for hint, name in self._by_hint if hint in outline]
+        hints = self._by_ascii_hint if plain.isascii() else self._by_hint
+        suspects = [name for hint, name in hints if hint in outline]
         for reading in chain([plain], restatements(plain)) if suspects else ():
             for name in dict.fromkeys(suspects):
                 if RULES[name].broken_by(reading):

@@ -46,13 +46,14 @@ class VisibleSearch:
             flags="t",
         )
         self.first = first.documents
-        self._known = {document[documents.SORT_KEY]: document for document in first.documents}
+        self._known: dict[bytes, Document] = {}
         self._frontiers = dict.fromkeys(self.words, first.frontier)
 
     def pages(
         self, wanted: Wanted, extra: Sequence[Document]
     ) -> Iterator[tuple[list[Document], bool]]:
         """Ever larger sets of wanted candidates, each with whether there may be more."""
+        self._keep(self.first, wanted)
         while True:
             latest = self._latest(wanted)
             found = {document for own in latest for document in own}
@@ -63,7 +64,7 @@ class VisibleSearch:
     def _latest(self, wanted: Wanted) -> list[list[Document]]:
         few = self.size
         while True:
-            known = sorted(filter(wanted, self._known.values()), reverse=True)
+            known = sorted(self._known.values(), reverse=True)
             latest = {word: self._having(word, known) for word in self.words}
             short = [w for w in self.words if self._frontiers[w] and len(latest[w]) < self.size]
             if not short:
@@ -78,10 +79,15 @@ class VisibleSearch:
                 ceiling=frontier,
                 earliest=self.earliest,
             )
-            self._known |= {document[documents.SORT_KEY]: document for document in result.documents}
+            self._keep(result.documents, wanted)
             self._frontiers |= {w: min(self._frontiers[w], result.frontier) for w in short}
             few *= 4
 
+    def _keep(self, found: list[Document], wanted: Wanted) -> None:
+        needles = [documents.needle(word) for word in self.words]
+        matching = {document for needle in needles for document in found if needle in document}
+        self._known |= {d[documents.SORT_KEY]: d for d in matching if wanted(d)}
+
     def _having(self, word: str, known: list[Document]) -> list[Document]:
         needle, frontier = documents.needle(word), self._frontiers[word]
-        return [d for d in known if d >= frontier and documents.has(d, needle)][: self.size]
+        return [d for d in known if d >= frontier and needle in d][: self.size]
