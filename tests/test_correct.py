@@ -130,3 +130,10 @@ def test_a_correction_is_read_by_nobody_who_could_not_read_every_side(journal, j
 def test_a_reviewer_with_many_tags_adds_none_to_a_correction(journal):
     oslo = say(journal, OSLO, tags=["hr"])
     assert Journal("agent-1", tags=["hr", "support"]).correct(oslo.id, LIMA).tags == ("hr",)
+
+
+def test_correcting_an_outvoted_claim_does_not_close_the_one_that_holds(journal, judge):
+    _, _, rome = (say(journal, text) for text in (OSLO, OSLO, ROME))
+    journal.correct(rome.id, LIMA)
+    journal.reconcile()
+    assert (believed(journal), len(journal.disjuncts())) == ([LIMA, OSLO], 1)

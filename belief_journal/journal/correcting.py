@@ -68,8 +68,9 @@ class Correcting(JournalBase):
                 "valid_to": to_end(end) if keeps_end else None,
             }
 
+            dated = "valid_from" in given or members[0].header.given
             given = {"statement": statement, **kept, **given}
-            new = correcting.add_correction(draft, [old], given, self._gate)
+            new = correcting.add_correction(draft, [old], given, self._gate, dated=dated)
             for header in wrong:
                 draft.annotate(
                     kinds.SUPERSEDE, header, note, start=start, other=new.id, rule=MISRECORDED

@@ -30,6 +30,7 @@ class Settling:
     def __post_init__(self) -> None:
         self.sides = sorted(self.tangle.sides, key=lambda side: side.members[-1].header.start)
         self.at = min(link.overlap[0][0] for link in self.tangle.links)
+        self.draft.snapshot.load_bodies(n.header.id for side in self.sides for n in side.members)
         self.seen: list[list[Node]] = [
             visible_members(self.gate, self.draft.fold, side) for side in self.sides
         ]

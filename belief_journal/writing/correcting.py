@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass
 from belief_journal.core.gate import Gate, admits, audience
@@ -35,11 +37,17 @@ from belief_journal.writing.keyed import keyed_item
 
 
 def add_correction(
-    draft: Draft, olds: Sequence[Header], given: Mapping[str, Any], gate: Gate
+    draft: Draft,
+    olds: Sequence[Header],
+    given: Mapping[str, Any],
+    gate: Gate,
+    *,
+    dated: bool = True,
 ) -> Header:
     """Adds the claim. What is not given is that of the old ones, of which the last counts most.
 
     It takes only the tags that they all have, so that nobody reads it who could not read each.
+    Unless it is `dated`, its start does not count as given outright, and so wins no conflict.
     """
     kept = [inherit(draft, old, {}) for old in olds]
     claim = {**kept[-1], "subjects": [name for each in kept for name in each["subjects"]]}
@@ -61,7 +69,7 @@ def add_correction(
         item = claim_item(next(draft.ids), claim, now=draft.now, writer=gate)
     if not admits(gate, item.body):
         raise InvalidEntry("tags", "the claims have different readers. Say who may read this one.")
-    return draft.add(item)
+    return draft.add(item._replace(header=replace(item.header, given=dated)))
 
 
 def waiting_repeats(draft: Draft, folded: FoldedClass, gate: Gate) -> list[Header]:
