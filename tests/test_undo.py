@@ -51,7 +51,11 @@ def test_after_an_undo_the_contest_can_be_tipped_again(journal, judge):
     assert believed(journal) == [LIMA]
 
 
-def test_what_arrived_since_is_judged_as_if_the_decision_had_not_been_made(journal, judge):
+@pytest.mark.parametrize("most_newcomers", [32, 0])
+def test_what_arrived_since_is_judged_as_if_the_decision_had_not_been_made(
+    journal, judge, monkeypatch, most_newcomers
+):
+    monkeypatch.setattr("belief_journal.writing.undoing._MOST_NEWCOMERS", most_newcomers)
     oslo, _, lima = (say(journal, text) for text in (OSLO, OSLO, LIMA))
     confirmation = journal.confirm(lima.id)
     journal.reconcile()

@@ -27,6 +27,7 @@ from belief_journal.writing.draft import Draft
 
 _LOG_PAGE = 128
 _MOST_ENTRIES_CHECKED = 1000
+_MOST_NEWCOMERS = 32
 _BY_STANDING = (precedence.STATED, precedence.LATER, precedence.TIE, OUTVOTED)
 """The rules whose outcome turns on how often, how lately and by whom a class was said."""
 
@@ -67,23 +68,22 @@ def undo(draft: Draft, gate: Gate, decisions: Sequence[Sequence[Header]], note: 
             draft.annotate(kinds.RETRACT, header, note)
         return
 
-    since = written[0].seq
     effects = list(_effects(fold, written))
-    quiet = _nothing_else_happened(draft.snapshot, written)
+    again = _newcomers(draft.snapshot, written)
     for header in [h for h in (*written, *effects) if not fold.is_undone(h)]:
         draft.annotate(kinds.RETRACT, header, note, rule=UNDONE)
     refuse_opposites(draft)
-    if quiet:
-        # All is exactly as it was, so no judge need be asked.
+    if again is None:
+        # What holds again goes back to the reconciler, with what was judged on false grounds.
+        ends = {end for edge in effects for end in edge.under}
+        since = (h for end in ends for h in draft.headers(end) if h.seq > written[0].seq)
+        again = {str(header.target) for header in since if header.kind == kinds.RECONCILED}
+    else:
+        # The older claims stand to each other exactly as they did, so no judge is asked of them.
         draft.requeues = False
         draft.steps.append(meta.expect_position(draft.snapshot.state.position))
-        return
-    ends = filter(None, map(fold.node, {end for edge in effects for end in edge.under}))
-    for node in sorted(ends, key=lambda node: node.header.seq):
-        judged = (h for h in draft.headers(node.header.id) if h.kind == kinds.RECONCILED)
-        if not (node.pending or node.retracted or node.erased) and any(
-            h.seq > since for h in judged
-        ):
+    for node in sorted(filter(None, map(fold.node, again)), key=lambda node: node.header.seq):
+        if not (node.retracted or node.erased):
             draft.annotate(kinds.REQUEUE, node.header, rule=UNDONE)
 
 
@@ -198,18 +198,29 @@ def _effects(fold: Fold, written: Sequence[Header]) -> Iterator[Header]:
                 yield edge
 
 
-def _nothing_else_happened(snapshot: Snapshot, written: Sequence[Header]) -> bool:
-    """Whether all that was recorded since is the reconciler's work on these decisions."""
+def _newcomers(snapshot: Snapshot, written: Sequence[Header]) -> set[str] | None:
+    """The claims that came to be judged while these decisions stood, and not because of them.
+
+    None if they are many, or if other decisions were made meanwhile.
+    """
     first = written[0]
     if snapshot.state.position - first.seq > _MOST_ENTRIES_CHECKED:
-        return False
+        return None
     own, log = {header.id for header in written}, snapshot.log(first.seq, _MOST_ENTRIES_CHECKED)
-    for header in log:
-        if header.kind == kinds.REQUEUE and header.rule == "rejudge":
-            return False
-        if header.id not in own and header.origin != RECONCILER and header.kind != kinds.REQUEUE:
-            return False
     judged = [header.target for header in log if header.target and header.kind == kinds.RECONCILED]
     snapshot.load(judged)
     before = Fold(snapshot, first.recorded - first.lag - 1)
-    return not any(node and node.pending for node in map(before.node, judged))
+    found = {node.header.id for node in map(before.node, judged) if node and node.pending}
+    for header in log:
+        if header.id in own or header.origin == RECONCILER or header.kind == kinds.TURN:
+            continue
+        if header.kind == kinds.ASSERT:
+            found.add(header.id)
+        elif header.kind != kinds.REQUEUE or header.rule == "rejudge":
+            return None
+        elif found and header.target and header.written_at > written[-1].seq:
+            found.add(header.target)  # A newcomer may have set it free.
+    if len(found) > _MOST_NEWCOMERS:
+        return None
+    snapshot.load(found)
+    return found

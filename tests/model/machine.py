@@ -29,6 +29,7 @@ statements = st.tuples(
 days = st.sampled_from([None, None, None, -30, -20, -10, 5, 60])
 picks = st.integers(0, 50)
 DECISIONS = ("confirm", "correct", "supersede", "retract", "keyed", *OUTCOMES)
+decisions = st.sampled_from(DECISIONS)
 
 
 class TruthfulJudge:
@@ -160,8 +161,8 @@ class JournalMachine(RuleBasedStateMachine):
             self.check()
 
     @precondition(lambda self: not self.judge.down)
-    @rule(what=st.sampled_from(DECISIONS), index=picks, statement=statements, day=days)
-    def decide_and_undo(self, what, index, statement, day):
+    @rule(what=decisions, index=picks, statement=statements, day=days, busy=st.booleans())
+    def decide_and_undo(self, what, index, statement, day, busy):
         """Decide, reconcile, undo, reconcile: the sheet and the queue are as they were."""
         self.journal.reconcile()
         before = self.state()
@@ -173,7 +174,11 @@ class JournalMachine(RuleBasedStateMachine):
             return
         if decision:
             self.journal.reconcile()
+            other = busy and self.journal.append("pet cat plain", subjects=["dana"])
+            self.journal.reconcile()
             self.journal.undo(decision.id)
+            if other:
+                self.journal.retract(other.id)
             self.journal.reconcile()
             assert self.state() == before
             self.keyed_undone |= what == "keyed"
