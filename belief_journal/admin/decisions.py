@@ -12,12 +12,14 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from belief_journal.admin import access
+from belief_journal.admin import access, queue
 from belief_journal.admin.forms import Refusal, problem, split_names
 from belief_journal.admin.links import agent_id_of, token_of
 from belief_journal.core.entries import Entry
+from belief_journal.core.fold import Status
 from belief_journal.exceptions import AlreadySettled, EntryNotFound, InvalidEntry
 from belief_journal.journal import Journal
+from belief_journal.reconciliation.review import Disjunct
 
 _SESSION_KEY = "belief_journal_decisions"
 _MOST_AT_ONCE = 100
@@ -48,6 +50,17 @@ def last_decisions(request: HttpRequest) -> list[Name]:
     return [name for name in names if name.agent_id in access.visible(request)]
 
 
+def _unchanged(names: Sequence[Name]) -> dict[Name, Disjunct]:
+    """The disjuncts that are still as they were shown."""
+    items = queue.still_open((name.agent_id, name.id) for name in names)
+    now = {(item.agent_id, item.id): item.disjunct for item in items}
+    return {
+        name: disjunct
+        for name in names
+        if (disjunct := now.get(name[:2])) and name.seen[:1] == (str(disjunct.version),)
+    }
+
+
 class Decisions:
     def __init__(self, request: HttpRequest, by: str) -> None:
         self.request, self.by = request, by
@@ -75,13 +88,17 @@ class Decisions:
 
     def _decide_all(self, names: list[Name], outcome: str, text: str) -> None:
         made: list[Name] = []
-        problems = Counter[str]()
+        problems, unchanged = Counter[str](), _unchanged(names) if len(names) > 1 else {}
         try:
             for name in names:
+                # Items may share a side, and then this batch itself is what has changed it.
+                follows = name in unchanged and any(m.agent_id == name.agent_id for m in made)
                 try:
-                    made.append(
-                        Name(name.agent_id, self._decide(name, outcome, text).id, (name.id,))
-                    )
+                    if follows:
+                        entries = self._follow_up(name, unchanged[name], outcome)
+                    else:
+                        entries = [self._decide(name, outcome, text)]
+                    made += [Name(name.agent_id, entry.id, (name.id,)) for entry in entries]
                 except (AlreadySettled, EntryNotFound):
                     self.late.append(name)
                 except Refusal as error:
@@ -99,7 +116,16 @@ class Decisions:
             )
             messages.error(self.request, text % {"count": count, "cause": cause})
 
-    def _decide(self, name: Name, outcome: str, text: str) -> Entry:
+    def _follow_up(self, name: Name, seen: Disjunct, outcome: str) -> list[Entry]:
+        journal = Journal(name.agent_id)
+        if journal.disjuncts(ids=[name.id]):
+            return [self._decide(name, outcome, "", as_seen=False)]
+        if outcome != "neither":
+            raise InvalidEntry("outcome", _("Your decision on another item has closed it."))
+        left = [i for i in seen.entry_ids if journal.explain(i).status != Status.retracted]
+        return [journal.retract(i, whole_class=True, by=self.by) for i in left]
+
+    def _decide(self, name: Name, outcome: str, text: str, *, as_seen: bool = True) -> Entry:
         journal, posted = Journal(name.agent_id), self.request.POST
         match name.seen:
             case [question_id] if outcome == "answer":
@@ -116,7 +142,7 @@ class Decisions:
                     winner=winner,
                     statement=text if outcome == "correction" else None,
                     tags=split_names(posted["tags"]) if "tags" in posted else None,
-                    version=int(version),
+                    version=int(version) if as_seen else None,
                     by=self.by,
                 )
         raise BadRequest("An item of the review queue must come with what was seen of it.")

@@ -149,13 +149,11 @@ class ReviewPage(Page):
         browser.open([name.id, *name.seen[1:]])
         narrator = Narrator(browser, Links(self.site.name, name.agent_id))
         header = browser.header(name.id)
-        claims = list(
-            dict.fromkeys([*name.seen[1:], *(header.under or [header.id] if header else ())])
-        )
+        if header is None:
+            return {"agent_id": name.agent_id, "claims": [narrator.quote(name.id)]}
+        claims = list(dict.fromkeys([*name.seen[1:], *(header.under or [header.id])]))
         steps = [step for claim_id in claims for step in browser.steps(claim_id)]
-        step = (header and header.under and browser.ended_by(header)) or max(
-            steps, key=lambda step: step.seq, default=None
-        )
+        step = browser.ended_by(header) or max(steps, key=lambda step: step.seq, default=None)
         return {
             "agent_id": name.agent_id,
             "claims": [narrator.quote(claim_id) for claim_id in claims[:2]],

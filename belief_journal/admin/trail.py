@@ -67,7 +67,8 @@ def trail(narrator: Narrator, header: Header) -> list[TrailStep]:
         about = [header.id] if header.id in step.under else own
         told = narrator.tell(step, about if header.kind == kinds.ASSERT else ())
         reasons = list(findings(step.rule, told.entry.detail))
-        if step.rule and step.rule != JUDGED and step.kind not in (kinds.SETTLE, kinds.ERASE):
+        told_already = step.kind in (kinds.SETTLE, kinds.ERASE) or step.roots
+        if step.rule and step.rule != JUDGED and not told_already:
             label = _("Note") if step.kind == kinds.RECONCILED else _("Why")
             label = _("Precedence") if step.rule in wording.PRECEDENCE else label
             reasons.append(Ground(label, wording.worded(wording.RULES, step.rule)))

@@ -347,3 +347,14 @@ def test_the_last_item_of_a_page_leads_to_the_first_of_the_next(alice, journal):
         branch(journal, f"plan {number}")
     following = journal.disjuncts()[20].id
     assert alice.open(QUEUE).press("Neither", 19).url.endswith(f"#item-{following}")
+
+
+@pytest.mark.parametrize(("outcome", "left"), [("neither", []), ("first", ["Dana prefers tea"])])
+def test_a_batch_is_not_stopped_by_its_own_decisions(alice, journal, judge, outcome, left):
+    contest(journal, judge)
+    judge.says("conflict", "Dana prefers juice", "Dana prefers tea")
+    say(journal, "Dana prefers juice", "preference")
+    page = alice.open(QUEUE)
+    page = page.press("Apply", item=boxes(page), outcome=outcome)
+    assert (believed(journal), items(page), "got there first" in page.text) == (left, [], False)
+    assert len(items(page.press("Undo"))) == 2
