@@ -36,7 +36,7 @@ def test_it_gives_the_sheets_and_receipts_that_it_gave(stored):
         assert all(old.items() <= by_id[old["entry_id"]].items() for old in sheet["claims"])
     replayed = journal.sheet_from_receipt(content["receipt"])
     assert [claim.entry_id for claim in replayed.claims] == content["receipt_claims"]
-    assert replayed.warnings == ()
+    assert (replayed.warnings, verify(journal)) == ((), {})
 
 
 def test_it_can_be_carried_on(stored):
@@ -48,4 +48,4 @@ def test_it_can_be_carried_on(stored):
     assert journal.reconcile().merged == 1
     assert believed(journal, "kayak") == ["Omar owns a kayak."]
     assert journal.erase_subject("dana").entries == 9
-    assert verify(journal).keys() <= {"documents"}
+    assert verify(journal) == {}

@@ -14,6 +14,7 @@ from belief_journal.monitoring.verify import verify
 from belief_journal.monitoring.views import metrics
 from belief_journal.search import documents
 from belief_journal.store.keys import Key
+from belief_journal.store.snapshot import Snapshot
 from example_project.site import Site
 from tests.reading import believed
 
@@ -113,9 +114,9 @@ def test_the_example_project_is_fit_to_deploy(own_redis, tmp_path):
 
 def test_a_newer_format_is_refused(journal):
     journal.append("x1")
-    journal._store.command("HSET", Key.meta, "format", 2)
+    journal._store.command("HSET", Key.meta, "format", 3)
     for call in (journal.sheet, lambda: journal.append("y1"), journal.reconcile):
-        with pytest.raises(JournalUnavailable, match=r"format 2.*Upgrade"):
+        with pytest.raises(JournalUnavailable, match=r"format 3.*Upgrade"):
             call()
 
 
@@ -152,10 +153,14 @@ def lived_in(journal, judge):
 
 
 DAMAGE = {
-    "links": lambda store: store.command("UNLINK", Key.links),
+    "headers": lambda store: store.command("UNLINK", Key.headers),
+    "a copy of a header": lambda store: store.command(
+        "HSET", Key.headers, Snapshot(store).log(0, 1)[0].id, b"junk"
+    ),
     "documents": lambda store: store.command("UNLINK", Key.documents),
-    "postings": lambda store: store.command("ZREMRANGEBYRANK", Key.postings, 0, 8),
-    "a stray posting": lambda store: store.command("ZADD", Key.postings, 0, b"gone\0h" + bytes(13)),
+    "postings": lambda store: store.command("HDEL", Key.postings, b"dana\0h"),
+    "a stray posting": lambda store: store.command("HSET", Key.postings, b"gone\0h", bytes(17)),
+    "a stray block": lambda store: store.command("ZADD", Key.blocks, 0, b"gone\0h" + bytes(13)),
     "disjuncts": lambda store: store.command("UNLINK", Key.disjuncts),
     "a log row": lambda store: store.command("LSET", Key.log, 2, b"\xc1junk"),
     "a table": lambda store: ClaimClass.objects.update(member_count=9),

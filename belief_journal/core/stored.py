@@ -29,6 +29,7 @@ SETTLED = "settled"
 UNDONE = "undone"
 """The rule of a `retract` that leaves things as if its target had never been written."""
 
+ID_LENGTH = 20
 MAX_DIGEST = 16
 _FIRST_FIELDS = 15
 
@@ -158,4 +159,4 @@ def to_entry(header: Header, body: Body | None) -> Entry:
     )
 
 
-is_entry_id = re.compile(r"[0-9a-f]{20}").fullmatch
+is_entry_id = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}").fullmatch

@@ -39,8 +39,10 @@ def repair(journal: Journal, progress: Progress | None = None) -> None:
     """Mends all but an entry that is itself damaged."""
     if loss.can_be_repaired(journal._store):
         loss.allow_repair(journal._store)
-    # The fold reads the links, so what follows from it is right only once they are.
-    if _pass(journal, progress, mend=True).keys() & {"links", "log rows"}:
+    # Each kind is derived from the one before: log rows, then their copies, then the rest.
+    faults = _pass(journal, progress, mend=True).keys()
+    if faults & {*audit.REBUILT, "log rows"}:
+        journal._store.upgrade(progress, anew=True)
         _pass(journal, progress, mend=True)
     journal.replay(rebuild=True, progress=progress)
 
@@ -50,17 +52,15 @@ def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[st
     lease = Lease.wait_for(store)
     try:
         indexed = index.follow(lease)
-        for name, entry_id, steps in audit.strays(store):
+        for name, entry_id, _ in audit.strays(store):
             found[name].append(entry_id)
-            if mend:
-                store.write([], steps)
         after = 0
         while after < indexed:
             lease.renew()
             snapshot, count = Snapshot(store), min(_PAGE, indexed - after)
             headers = snapshot.log(after, count)
             faults = [
-                *audit.unlinked(snapshot, after, count, headers),
+                *audit.misfiled(snapshot, after, count, headers),
                 *_indexes(snapshot, headers),
             ]
             faults += _tables(lease, indexed, headers)

@@ -66,7 +66,7 @@ class Shortlister:
             documents.slot_term(subject, entry.claim_type) for subject in entry.subjects or [""]
         ]
         subjects = [documents.subject_term(subject) for subject in entry.subjects]
-        topic = [documents.topic_term(entry.topic)] if entry.topic else []
+        topic = documents.topic_terms(entry.subjects, entry.claim_type, entry.topic)
         readers = [documents.tag_term(tag) for tag in sorted(audience(entry.tags))]
         weights = self._words(entry)
         closeness = self._closeness(entry, newest)

@@ -11,7 +11,9 @@ from __future__ import annotations
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import blake2b
+from importlib.metadata import version
 
 from belief_journal.core import kinds
 from belief_journal.core.classes import FoldedClass
@@ -33,7 +35,10 @@ LENGTH = 50
 TERMS = 51
 
 LIVE, RETRACTED, SUPERSEDED, EXPIRED, ECHO = b"hrsxe"
-"""States. All but the first are cold: their postings are out of the way of a read of now."""
+"""States. All but the first are in a term's cold posting list, which a read of now skips."""
+
+TERMS_VERSION = f"1, PyStemmer {version('PyStemmer')}"
+"""Raise the number in a release that changes any claim's terms. Journals then make theirs again."""
 
 EVERYTHING = "*"
 _ORIGIN_TERMS = re.compile(rb"\t[&^].*\n")
@@ -76,8 +81,13 @@ def tags_of(document: Document) -> list[str]:
     return [term.partition(b"\n")[0].decode() for term in document[TERMS:].split(b"\t#")[1:]]
 
 
-def topic_term(topic: str) -> str:
-    return "%" + normalize(topic)
+def topic_terms(subjects: Sequence[str], claim_type: str, topic: str | None) -> list[str]:
+    """A topic within all of a claim's slots together, and then within each alone."""
+    if not topic:
+        return []
+    slots = sorted({slot_term(subject, claim_type) for subject in subjects or [""]})
+    scopes = dict.fromkeys(["\n".join(slots), *slots])
+    return ["%" + _short_hash(f"{normalize(topic)}\n{scope}") for scope in scopes]
 
 
 def key_term(key: str | None) -> str:
@@ -121,8 +131,7 @@ def terms_of(header: Header, body: Body) -> bytes:
     if not body.subjects:
         terms.append(slot_term("", body.claim_type))
     terms += map(tag_term, body.tags)
-    if body.topic:
-        terms.append(topic_term(body.topic))
+    terms += topic_terms(body.subjects, body.claim_type, body.topic)
     if header.origin == KEYED:
         terms += (key_term(None), key_term(unpack(body.detail)["key"]))
     return bytes((count,)) + needle("\n\t".join(terms))

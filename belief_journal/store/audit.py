@@ -1,50 +1,50 @@
-"""Audits what write.lua derives from an entry: its links, its document and its postings."""
+"""Audits what filing.lua derives from an entry: its copies, its document and its postings."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
 from belief_journal.core import kinds
 from belief_journal.core.spans import FOREVER
 from belief_journal.core.stored import Header
 from belief_journal.search import documents
-from belief_journal.store.journal import Store, WriteStep, link_mark, run_step
+from belief_journal.store import search
+from belief_journal.store.journal import Store, WriteStep, run_step
 from belief_journal.store.keys import Key
+from belief_journal.store.layout import DAMAGE, headers_in, stored_header
+from belief_journal.store.server import Script
 from belief_journal.store.snapshot import Snapshot
 
 Fault = tuple[str, str, Sequence[WriteStep]]
 """What is wrong, with which entry, and the steps that mend it."""
 
+REBUILT = frozenset({"headers", "documents", "stray postings"})
+"""The faults that are mended by deriving everything from the log again."""
+
+_POSTED = Script("posted", keys=Key.blocks.value, flags="no-writes", uses=("postings",))
 _PAGE = 1000
+_KEY_LENGTH = documents.SORT_KEY.stop
 
 
-def unlinked(
+def misfiled(
     snapshot: Snapshot, after: int, count: int, headers: Sequence[Header]
 ) -> Iterator[Fault]:
-    """Headers that are missing from the links, or that only the links still have."""
+    """Headers that lack a copy, or of which only a copy is left."""
     store = snapshot.store
-    rows = dict(enumerate(store.command("LRANGE", Key.log, after, after + count - 1), after + 1))
-    wanted = {}
+    ids = list({entry_id for header in headers for entry_id in (header.id, *header.under)})
+    found = store.read("HMGET", Key.headers, *ids) if ids else []
+    records = dict(zip(ids, found, strict=True))
     for header in headers:
-        number, row = header.seq.to_bytes(5, "big"), rows.pop(header.seq, b"")
-        for entry_id, mark in ((header.id, "-"), *((i, link_mark(header)) for i in header.under)):
-            wanted[entry_id.encode() + number + mark.encode() + row] = header.id
-        if header.kind == kinds.ASSERT:
-            ahead = (t for t in (header.start, header.end) if header.recorded < t < FOREVER)
-            wanted |= {b"~" + documents.sortable(t) + header.id.encode(): header.id for t in ahead}
-    for link in _absent(store, Key.links, list(wanted)):
-        sort_key = link[:25]
-        clear = run_step("ZREMRANGEBYLEX", Key.links, b"[" + sort_key, b"(" + sort_key + b"\xff")
-        yield "links", wanted[link], [clear, run_step("ZADD", Key.links, 0, link)]
-    for seq in rows:
-        number = seq.to_bytes(5, "big")
-        links = (link for page in _pages(store, Key.links) for link in page)
-        copy = next((link[26:] for link in links if link[20:25] == number), None)
-        yield (
-            "log rows",
-            f"number {seq}",
-            [run_step("LSET", Key.log, seq - 1, copy)] if copy else (),
-        )
+        row = stored_header(header)
+        copied = all(row in (records[i] or b"") for i in (header.id, *header.under))
+        if not copied or not _is_scheduled(store, header):
+            yield "headers", header.id, ()
+    for seq in sorted({*range(after + 1, after + count + 1)} - {h.seq for h in headers}):
+        copy = next(_copies(store, seq), None)
+        steps = [run_step("LSET", Key.log, seq - 1, stored_header(copy))] if copy else []
+        yield "log rows", f"number {seq}", steps
 
 
 def misindexed(
@@ -53,54 +53,59 @@ def misindexed(
     """`wanted` has each claim's end, state and terms, or None if it must have no document."""
     store, now = snapshot.store, snapshot.state.now
     sort_keys = [documents.sort_key_of(header) for header in wanted]
-    stored = store.command("HMGET", Key.documents, *sort_keys) if sort_keys else []
-    lacking = set(
-        _absent(store, Key.postings, [p for document in stored for p in _postings(document)])
-    )
-    for (header, listing), sort_key, document in zip(
-        wanted.items(), sort_keys, stored, strict=True
-    ):
-        clear = [run_step("ZREM", Key.postings, posting) for posting in _postings(document)]
+    stored = store.read("HMGET", Key.documents, *sort_keys) if sort_keys else []
+    postings = [posting for document in stored for posting in _postings(document)]
+    pages = (postings[start : start + _PAGE] for start in range(0, len(postings), _PAGE))
+    lacking = {posting for page in pages for posting in store.run(_POSTED, *page)}
+    for (header, listing), document in zip(wanted.items(), stored, strict=True):
         if listing is None:
             if document:
-                yield "documents", header.id, [*clear, run_step("HDEL", Key.documents, sort_key)]
+                yield "documents", header.id, ()
             continue
         end, state, terms = listing
-        tail = header.id.encode() + terms
+        whole = document and document[documents.ID.start :] == header.id.encode() + terms
+        if not whole or lacking & _postings(document):
+            yield "documents", header.id, ()
         # A document may end late, by the moment that its write took. Early would hide a live claim.
-        sound = (
-            document
-            and document[documents.ID.start :] == tail
-            and document[documents.END] >= documents.sortable(end)
-        )
-        if (
-            not sound
-            or (document[documents.STATE] != documents.LIVE and end > now)
-            or lacking & _postings(document)
+        elif document[documents.END] < documents.sortable(end) or (
+            document[documents.STATE] != documents.LIVE and end > now
         ):
-            shown = bytes((state if end <= now else documents.LIVE,))
-            fresh = sort_key + shown + documents.sortable(now) + documents.sortable(end) + tail
-            post = [run_step("ZADD", Key.postings, 0, posting) for posting in _postings(fresh)]
-            post.append(run_step("HSET", Key.meta, "cooled", now))
-            yield (
-                "documents",
-                header.id,
-                [*clear, run_step("HSET", Key.documents, sort_key, fresh), *post],
-            )
+            shown = state if end <= now else documents.LIVE
+            yield "ends of documents", header.id, [search.end_document(header.id, shown, end)]
 
 
 def strays(store: Store) -> Iterator[Fault]:
     """Postings that no document has. They would keep words of an erased claim."""
-    for page in _pages(store, Key.postings):
-        stored = store.command("HMGET", Key.documents, *(posting[-13:] for posting in page))
-        odd = [p for p, document in zip(page, stored, strict=True) if p not in _postings(document)]
-        # One that a write has just moved is no longer there.
-        for posting in set(odd) - set(_absent(store, Key.postings, odd)):
-            seq = int.from_bytes(posting[-5:], "big")
-            yield "stray postings", f"number {seq}", [run_step("ZREM", Key.postings, posting)]
+    for page in _scan(store, "HSCAN", Key.postings):
+        odd = _odd(store, {(name, keys): (name, keys[4:]) for name, keys in page})
+        # A list that a write has changed meanwhile proves nothing.
+        for (name, keys), seq in odd:
+            if store.read("HGET", Key.postings, name) == keys:
+                yield "stray postings", f"number {seq}", ()
+    for page in _scan(store, "ZSCAN", Key.blocks):
+        cuts = ((block, block.find(b"\0") + 2) for block, _ in page)
+        for block, seq in _odd(store, {block: (block[:at], block[at:]) for block, at in cuts}):
+            if store.read("ZSCORE", Key.blocks, block) is not None:
+                yield "stray postings", f"number {seq}", ()
+
+
+def _odd(store: Store, lists: Mapping[Any, tuple[bytes, bytes]]) -> Iterator[tuple[Any, int]]:
+    """The lists, given by name and sort keys, that have a key which they should not; its seq."""
+    found = [
+        (stored, name, keys[at : at + _KEY_LENGTH])
+        for stored, (name, keys) in lists.items()
+        for at in range(0, len(keys), _KEY_LENGTH)
+    ]
+    for start in range(0, len(found), _PAGE):
+        page = found[start : start + _PAGE]
+        held = store.read("HMGET", Key.documents, *(key for _, _, key in page))
+        for (stored, name, key), document in zip(page, held, strict=True):
+            if name + key not in _postings(document):
+                yield stored, int.from_bytes(key[documents.SEQ], "big")
 
 
 def _postings(document: bytes | None) -> set[bytes]:
+    """Each is the name of a list and then the document's sort key."""
     if not document or len(document) <= documents.TERMS:
         return set()
     live = document[documents.STATE] == documents.LIVE
@@ -108,15 +113,26 @@ def _postings(document: bytes | None) -> set[bytes]:
     return {term + suffix for term in document[documents.TERMS + 1 : -1].split(b"\n\t")}
 
 
-def _absent(store: Store, key: Key, members: Sequence[bytes]) -> Iterator[bytes]:
-    for start in range(0, len(members), _PAGE):
-        page = members[start : start + _PAGE]
-        scores = store.command("ZMSCORE", key, *page)
-        yield from (member for member, score in zip(page, scores, strict=True) if score is None)
+def _is_scheduled(store: Store, header: Header) -> bool:
+    ahead = [t for t in (header.start, header.end) if header.recorded < t < FOREVER]
+    if header.kind != kinds.ASSERT or not ahead:
+        return True
+    members = (documents.sortable(instant) + header.id.encode() for instant in ahead)
+    return None not in store.read("ZMSCORE", Key.schedule, *members)
 
 
-def _pages(store: Store, key: Key) -> Iterator[list[bytes]]:
-    start = b"-"
-    while page := store.command("ZRANGEBYLEX", key, start, "+", "LIMIT", 0, _PAGE):
-        yield page
-        start = b"(" + page[-1]
+def _copies(store: Store, seq: int) -> Iterator[Header]:
+    """The header with a seq, from any record that has a copy."""
+    opening = seq.to_bytes(4, "big")
+    for page in _scan(store, "HSCAN", Key.headers):
+        for _, record in page:
+            if opening in record:
+                with suppress(*DAMAGE):
+                    yield from (h for h in headers_in(record) if h.seq == seq)
+
+
+def _scan(store: Store, command: str, key: Key) -> Iterator[list[tuple[bytes, bytes]]]:
+    cursor = None
+    while cursor != b"0":
+        cursor, flat = store.read(command, key, cursor or 0, "COUNT", _PAGE // 5)
+        yield list(zip(flat[::2], flat[1::2], strict=True))

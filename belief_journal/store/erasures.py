@@ -5,11 +5,11 @@ from __future__ import annotations
 import secrets
 from collections.abc import Sequence
 
+from belief_journal.core.stored import ID_LENGTH
 from belief_journal.store.journal import Store, WriteStep, run_step
 from belief_journal.store.keys import Key
 
-_ID_LENGTH = 20
-_DERIVED = (Key.documents, Key.postings, Key.vectors, Key.versions, Key.disjuncts, Key.retries)
+_DERIVED = (Key.documents, Key.postings, Key.blocks, Key.vectors, Key.versions, Key.disjuncts, Key.retries)
 
 
 def begin(store: Store, entry_ids: Sequence[str]) -> str:
@@ -26,7 +26,7 @@ def begin(store: Store, entry_ids: Sequence[str]) -> str:
 def unfinished(store: Store) -> dict[str, list[str]]:
     """Entry ids, by job."""
     return {
-        job.decode(): [ids[i : i + _ID_LENGTH].decode() for i in range(0, len(ids), _ID_LENGTH)]
+        job.decode(): [ids[i : i + ID_LENGTH].decode() for i in range(0, len(ids), ID_LENGTH)]
         for job, ids in store.command("HGETALL", Key.erasures).items()
     }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,13 +17,17 @@ from belief_journal.exceptions import JournalLost, JournalUnavailable
 from belief_journal.search import documents
 from belief_journal.store import loss
 from belief_journal.store.keys import Key, journal_keys
-from belief_journal.store.server import Script, Server, server
+from belief_journal.store.server import Outdated, Script, Server, server
+from belief_journal.store.upgrade import Upgrade
+from belief_journal.store.layout import filing
 
 logger = logging.getLogger("belief_journal")
 
-_APPEND = Script("write", keys=Key.agents.value)
-_WRITE = Script("write", keys=len(Key))
-_WRITE_WHEN_FULL = Script("write", keys=len(Key), flags="allow-oom")
+_FILING = ("postings", "filing")
+_APPEND = Script("write", keys=Key.agents.value, uses=_FILING)
+_WRITE = Script("write", keys=Key.links - 1, uses=_FILING)
+_WRITE_WHEN_FULL = Script("write", keys=Key.links - 1, flags="allow-oom", uses=_FILING)
+_READ = Script("read", keys=Key.disjuncts.value, flags="no-writes")
 _POLICY_CHECK_SECONDS = 1.0
 
 # How the store finds an entry's start.
@@ -122,10 +126,28 @@ class Store:
         return current
 
     def run(self, script: Script, *arguments: Any) -> Any:
+        """A journal of an earlier version is upgraded first."""
+        while True:
+            try:
+                return self.server.run(script, self._keys, arguments)
+            except JournalLost:
+                raise loss.error_for(self) from None
+            except Outdated:
+                pass
+            self.upgrade()
+
+    def upgrade(
+        self, progress: Callable[[int, int], None] | None = None, *, anew: bool = False
+    ) -> bool:
+        """Returns whether the journal needed it. `anew` derives all from the log in any case."""
         try:
-            return self.server.run(script, self._keys, arguments)
+            return Upgrade(self.server, self._keys).run(progress, anew)
         except JournalLost:
             raise loss.error_for(self) from None
+
+    def read(self, name: str, key: Key, *arguments: Any) -> Any:
+        """As `command`, for the keys that an upgrade changes. The reply is not converted."""
+        return self.run(_READ, name, key.value, *arguments)
 
     def command(self, name: str, key: Key, *arguments: Any) -> Any:
         return self.server.command(name, self._keys[key - 1], *arguments)
@@ -176,21 +198,12 @@ class Store:
         return [item.stamped(seq + i, first + i, first) for i, item in enumerate(items)]
 
 
-def link_mark(header: Header) -> str:
-    """Tells load.lua whether an annotation leads on to another claim."""
-    return "-" if header.other is None else "m" if header.kind == kinds.MERGE else "e"
-
-
 def _arguments(item: Item) -> tuple[Any, ...]:
     header, body, timing = item
     if timing != NOW:
         timing += header.start.to_bytes(8, "big", signed=True)
         if item.timing == KEPT:
             timing += header.recorded.to_bytes(8, "big")
-    terms, under = b"", ""
-    if header.kind == kinds.ASSERT:
-        terms = documents.sortable(header.end) + (documents.terms_of(header, body) if body else b"")
-    elif header.target:
-        under = link_mark(header) + "".join(header.under)
+    terms, under = filing(header, body)
     blank = encode(_replace(header, seq=0, recorded=0, start=0))
     return header.id, blank, timing, b"" if body is None else encode(body), terms, under

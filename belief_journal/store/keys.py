@@ -13,22 +13,27 @@ class Key(IntEnum):
 
     meta = 1
     log = 2
-    links = 3
+    headers = 3
     content = 4
     documents = 5
     postings = 6
-    due = 7
-    agents = 8
-    versions = 9
-    disjuncts = 10
-    retries = 11
-    vectors = 12
-    turns = 13
-    erasures = 14
+    blocks = 7
+    schedule = 8
+    due = 9
+    agents = 10
+    disjuncts = 11
+    turns = 12
+    versions = 13
+    retries = 14
+    vectors = 15
+    erasures = 16
+    # Format 1 alone has these, and they stay last.
+    links = 17
+    cards = 18
+    disputes = 19
 
 
-_STORED_AS = {Key.documents: "cards", Key.disjuncts: "disputes"}
-_NAMES = [(_STORED_AS.get(key, key.name), key in (Key.due, Key.agents)) for key in Key]
+_NAMES = [(key.name, key in (Key.due, Key.agents)) for key in Key]
 
 
 def shard_of(agent_id: str) -> int:

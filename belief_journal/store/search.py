@@ -14,7 +14,7 @@ from belief_journal.store.keys import Key
 from belief_journal.store.server import Script
 from belief_journal.store.snapshot import Snapshot
 
-_PROPOSE = Script("propose", keys=Key.turns.value, flags="no-writes")
+_PROPOSE = Script("propose", keys=Key.turns.value, flags="no-writes", uses=("postings", "ranges"))
 _POSTINGS_PER_CALL = 2000
 
 Groups = Mapping[str, Sequence[str]]
@@ -120,14 +120,14 @@ def said_in(
 
 def scheduled(store: Store, after: int, until: int) -> list[str]:
     """The claims that were written ahead of their start, or with an end, which is in a period."""
-    low, high = (b"~" + documents.sortable(instant + 1) for instant in (after, until))
-    found = store.command("ZRANGEBYLEX", Key.links, b"[" + low, b"(" + high)
+    low, high = (documents.sortable(instant + 1) for instant in (after, until))
+    found = store.read("ZRANGEBYLEX", Key.schedule, b"[" + low, b"(" + high)
     return [member[len(low) :].decode() for member in found]
 
 
 def documents_at(store: Store, sort_keys: Sequence[bytes]) -> list[Document]:
     """Those that are stored. An erased claim has none."""
-    return [document for document in store.command("HMGET", Key.documents, *sort_keys) if document]
+    return [document for document in store.read("HMGET", Key.documents, *sort_keys) if document]
 
 
 def end_document(entry_id: str, state: int, end: int | None) -> WriteStep:

@@ -22,6 +22,7 @@ from redis.exceptions import NoScriptError, RedisClusterException
 from belief_journal import conf
 from belief_journal.exceptions import JournalLost, JournalUnavailable
 from belief_journal.store.keys import Key
+from belief_journal.store.layout import LUA_CONSTANTS
 
 # The cluster client raises AttributeError when it is sent to a node that has no slots yet.
 _FAILURES = (redis.RedisError, RedisClusterException, AttributeError)
@@ -31,15 +32,31 @@ _AS_BYTES = {"decode_responses": False}
 _COUNT_A_WAIT = "#!lua flags=allow-oom\nreturn redis.call('HINCRBY', KEYS[1], 'waits', 1)"
 
 
-class Script:
-    """One file of lua/, after the prelude. With no flags, a full server refuses it whole."""
+class Outdated(JournalUnavailable):
+    """The journal must be upgraded before a script can read or change it."""
 
-    def __init__(self, name: str, keys: int, flags: str = "") -> None:
+
+class Script:
+    """One file of lua/, after the prelude and the files that it `uses`.
+
+    With no flags, a full server refuses it whole.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        keys: int,
+        flags: str = "",
+        uses: Sequence[str] = (),
+        any_version: bool = False,
+    ) -> None:
         folder = files("belief_journal.store") / "lua"
-        parts = [(folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name)]
-        self.source = "".join(["#!lua", flags and f" flags={flags}", "\n", *parts]).encode()
+        parts = [(folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", *uses, name)]
+        constants = f"{LUA_CONSTANTS}local ANY_VERSION = {str(any_version).lower()}\n"
+        opening = ["#!lua", flags and f" flags={flags}", "\n", constants]
+        self.source = "".join([*opening, *parts]).encode()
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()
-        self.keys = max(keys, Key.postings.value)  # The prelude checks that these are there.
+        self.keys = max(keys, Key.blocks.value)  # The prelude checks that these are there.
 
 
 class Server:
@@ -137,6 +154,8 @@ def translated() -> Iterator[None]:
 
 def _unavailable(error: Exception) -> JournalUnavailable:
     message = str(error)
+    if message.startswith("OUTDATED "):
+        return Outdated(message)
     if message.startswith("JOURNAL "):
         return JournalUnavailable(message.removeprefix("JOURNAL "))
     if message.startswith("LOST "):

@@ -15,6 +15,7 @@ from belief_journal.exceptions import JournalUnavailable
 from belief_journal.store import loss
 from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
+from belief_journal.store.layout import DAMAGE, decode_body, decode_header, decode_headers
 from belief_journal.store.server import Script
 
 logger = logging.getLogger("belief_journal")
@@ -26,12 +27,7 @@ _SPARE_ROWS = 400
 _SPARE_ROWS_PER_ID = 8
 _HUB = 32
 _FOLLOWED = (kinds.MERGE, kinds.SUPERSEDE)
-_ROW_SEQ = slice(20, 25)
-_ROW_HEADER = 26
-
-_decode_header = msgspec.msgpack.Decoder(Header).decode
-_decode_body = msgspec.msgpack.Decoder(Body).decode
-_DAMAGE = (msgspec.DecodeError, UnicodeDecodeError)
+_LOG_PAGE = 1000
 
 
 class State(NamedTuple):
@@ -135,9 +131,9 @@ class Snapshot:
         for raw_id, rows in zip(nodes[::2], nodes[1::2], strict=True):
             entry_id = raw_id.decode(errors="replace")
             try:
-                headers = [_decode_header(row[_ROW_HEADER:]) for row in rows]
-            except _DAMAGE:
-                headers = self._mend(entry_id, rows)
+                headers = [] if rows is None else decode_headers(rows)
+            except DAMAGE:
+                headers = self._from_the_log(entry_id)
             if moved_on and headers:
                 known = headers[0].seq <= position
                 headers = [
@@ -149,26 +145,27 @@ class Snapshot:
         for raw_id, raw in zip(ids, bodies, strict=True):
             entry_id = raw_id.decode(errors="replace")
             try:
-                self._bodies[entry_id] = None if raw is None else _decode_body(raw)
-            except _DAMAGE:
+                self._bodies[entry_id] = None if raw is None else decode_body(raw)
+            except DAMAGE:
                 self._bodies[entry_id] = None
                 self._report(entry_id)
         # The script stops short at a hub, whose neighbours would each cost a round trip.
         self.load(around)
 
-    def _mend(self, entry_id: str, rows: Sequence[bytes]) -> list[Header]:
-        """Rows are copies, so the log can stand in for a damaged one."""
-        seqs = [int.from_bytes(row[_ROW_SEQ], "big") for row in rows]
-        found = [self._from_log(self.store.command("LINDEX", Key.log, s - 1), s) for s in seqs]
-        if not all(found):
+    def _from_the_log(self, entry_id: str) -> list[Header]:
+        """An entry's headers are copies, so the whole log can stand in for damaged ones."""
+        known = len(self.damaged)
+        pages = (self.log(after, _LOG_PAGE) for after in range(0, self.state.position, _LOG_PAGE))
+        found = [h for page in pages for h in page if h.id == entry_id or entry_id in h.under]
+        if len(self.damaged) > known:
             self._report(entry_id)
             return []
-        return [header for header in found if header]
+        return found
 
     def _from_log(self, row: bytes | None, seq: int) -> Header | None:
         try:
-            return _decode_header(row or b"")
-        except _DAMAGE:
+            return decode_header(row or b"")
+        except DAMAGE:
             self._report(f"number {seq}")
             return None
 

@@ -21,8 +21,8 @@ end
 local found = {}
 for number = known + 1, saves do
   local sort_keys = save(number)
-  for i = 9, #sort_keys, 13 do
-    local sort_key = string.sub(sort_keys, i, i + 12)
+  for i = 9, #sort_keys, KEY_LENGTH do
+    local sort_key = string.sub(sort_keys, i, i + KEY_LENGTH - 1)
     local vector = call('HGET', vectors, sort_key)
     if vector then found[#found + 1], found[#found + 2] = sort_key, vector end
   end

@@ -5,92 +5,143 @@
 -- ARGV[6]: the earlier of the read's two instants; empty for now. ARGV[7]: flags:
 --   u  also take from above the pivot     o  also take what the long lists have in common
 --   t  also take short cold lists, so that a read can say what it left out
+--   x  groups do not narrow; also take the claims of group 's' with most words of group 'w'
 -- ARGV[8]: the highest seq wanted. ARGV[9]: further sort keys whose documents are wanted.
 -- The rest: terms, each after one character that names its group. A claim must match every
 -- group, so one that is short enough serves alone. Group 'g' does so only as a last resort.
 -- Returns {state, number of claims, {count a term}, {cutoff a term}, {documents}}. Below its cutoff
 -- a term has postings that were not read; '' means none, and '?' that the term was not used.
-local pivot = ARGV[2] == '' and sortable(now + 1) or ARGV[2]
-local ceiling = ARGV[3] == '' and '\255' or ARGV[3]
+local pivot = bound(ARGV[2] == '' and sortable(now + 1) or ARGV[2])
+local ceiling = bound(ARGV[3] == '' and '\255' or ARGV[3])
 local budget, few, flags, newest = tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[7], tonumber(ARGV[8])
 local cold_matters = (tonumber(ARGV[6]) or now) < (tonumber(state[8]) or 0)
 local short = string.find(flags, 't') and 16 or 0
+local crossing = string.find(flags, 'x')
+local MOST_SCANNED, MOST_CROSSED, MOST_WORDS = 1000, 48, 12
 
-local function count(prefix)
-  return call('ZLEXCOUNT', postings, '[' .. prefix, '(' .. prefix .. ceiling)
-end
-local function below(prefix, limit)
-  return call('ZREVRANGEBYLEX', postings, '(' .. prefix .. pivot, '[' .. prefix, 'LIMIT', 0, limit)
-end
-
-local lists, counts, cutoffs, sizes = {}, {}, {}, {}
+local names = {EVERYTHING .. HOT, EVERYTHING .. COLD}
 for i = 10, #ARGV do
-  local group, term = string.sub(ARGV[i], 1, 1), string.sub(ARGV[i], 2)
-  local hot, cold = count(term .. '\0h'), state[8] and count(term .. '\0c') or 0
-  counts[i - 9], cutoffs[i - 9] = hot + cold, ''
-  if not cold_matters and cold > short then cold = 0 end
-  if hot > 0 then lists[#lists + 1] = {term .. '\0h', hot, i - 9, group} end
-  if cold > 0 then lists[#lists + 1] = {term .. '\0c', cold, i - 9, group} end
-  sizes[group] = (sizes[group] or 0) + hot + cold
+  names[#names + 1], names[#names + 2] = sub(ARGV[i], 2) .. HOT, sub(ARGV[i], 2) .. COLD
 end
-table.sort(lists, function(a, b) return a[2] < b[2] or (a[2] == b[2] and a[3] < b[3]) end)
+local stored = call('HMGET', postings, unpack(names))
+
+local lists, counts, cutoffs, sizes, total = {}, {}, {}, {}, 0
+for i = 1, #names do
+  local term, list = math.floor((i - 1) / 2), stored[i] and {name = names[i], newest = stored[i]}
+  local size = list and count_below(list, ceiling) or 0
+  if term == 0 then
+    total = total + size
+  else
+    local group = sub(ARGV[term + 9], 1, 1)
+    counts[term], cutoffs[term] = (counts[term] or 0) + size, ''
+    if i % 2 == 0 and not cold_matters and size > short then size = 0 end
+    sizes[group] = (sizes[group] or 0) + size
+    if size > 0 then
+      list.size, list.term, list.group, list.order = size, term, group, i
+      lists[#lists + 1] = list
+    end
+  end
+end
+table.sort(lists, function(a, b)
+  return a.size < b.size or (a.size == b.size and a.order < b.order)
+end)
 
 local only
 for group, size in pairs(sizes) do
   if group ~= 'g' and size <= budget and (not only or size < sizes[only]) then only = group end
 end
 if not only and sizes.g and sizes.g <= budget then only = 'g' end
+if crossing then only = nil end
 for i = 10, #ARGV do
-  if only and string.sub(ARGV[i], 1, 1) ~= only then cutoffs[i - 9] = '?' end
+  if only and sub(ARGV[i], 1, 1) ~= only then cutoffs[i - 9] = '?' end
 end
 
 local sort_keys, seen = {}, {}
-local function take(posting)
-  local sort_key = string.sub(posting, -13)
-  if not seen[sort_key] and (not newest or struct.unpack('>I5', sort_key, 9) <= newest) then
-    seen[sort_key], sort_keys[#sort_keys + 1] = true, sort_key
+local function take(keys)
+  for j = 1, #keys, KEY_LENGTH do
+    local key = sub(keys, j, j + KEY_LENGTH - 1)
+    if not seen[key] and (not newest or struct.unpack('>I5', key, 9) <= newest) then
+      seen[key], sort_keys[#sort_keys + 1] = true, key
+    end
   end
-end
-local function take_all(found)
-  for i = 1, #found do take(found[i]) end
 end
 
 local long = {}
 for _, list in ipairs(lists) do
-  local prefix, size, term = list[1], list[2], list[3]
-  if only and list[4] ~= only then -- Another group serves.
-  elseif size <= budget or size <= few then
-    budget = budget - size
-    take_all(call('ZRANGEBYLEX', postings, '[' .. prefix, '(' .. prefix .. ceiling))
+  if only and list.group ~= only then -- Another group serves.
+  elseif list.size <= budget or list.size <= few then
+    budget = budget - list.size
+    take(last_below(list, ceiling, math.huge))
   else
-    local found = below(prefix, few)
-    take_all(found)
-    if #found == few then
+    local keys = last_below(list, pivot, few)
+    take(keys)
+    if #keys == few * KEY_LENGTH then
       -- Both cutoffs of a term are returned: comparing bytes here would follow the locale.
-      cutoffs[term] = cutoffs[term] .. string.sub(found[few], -13)
-      long[#long + 1] = prefix
+      cutoffs[list.term] = cutoffs[list.term] .. sub(keys, 1, KEY_LENGTH)
     end
-    if string.find(flags, 'u') then
-      take_all(call('ZRANGEBYLEX', postings, '[' .. prefix .. pivot, '(' .. prefix .. ceiling,
-        'LIMIT', 0, few))
-    end
+    if #keys == few * KEY_LENGTH or crossing then long[#long + 1] = list end
+    if string.find(flags, 'u') then take(first_between(list, pivot, ceiling, few)) end
   end
 end
 
 if #long > 1 and string.find(flags, 'o') then
   local met, room = {}, 100
   for i = 1, math.min(#long, 3) do
-    for _, posting in ipairs(below(long[i], 500)) do
-      local sort_key = string.sub(posting, -13)
-      if met[sort_key] and room > 0 then take(sort_key); room = room - 1 end
-      met[sort_key] = true
+    local keys = last_below(long[i], pivot, 500)
+    for j = #keys - KEY_LENGTH + 1, 1, -KEY_LENGTH do
+      local key = sub(keys, j, j + KEY_LENGTH - 1)
+      if met[key] and room > 0 then take(key); room = room - 1 end
+      met[key] = true
     end
   end
 end
-for j = 1, #ARGV[9], 13 do take(string.sub(ARGV[9], j, j + 12)) end
+
+-- A claim that is in a long list of each group may be in the part of neither that was taken.
+-- So the documents of the shorter lists are searched for the terms of the others.
+local function cross()
+  local scopes, words = {}, {}
+  for _, list in ipairs(long) do
+    local group = list.group == 's' and scopes or list.group == 'w' and words
+    if group and #group < MOST_WORDS then group[#group + 1] = list end
+  end
+  if #scopes == 0 or #words == 0 then return end
+  local scanned, sought = scopes, words
+  if scopes[1].size > MOST_SCANNED and words[1].size < scopes[1].size then
+    scanned, sought = words, {scopes[1], unpack(words)}
+  end
+  local keys, room = {}, MOST_SCANNED
+  for i, list in ipairs(scanned) do
+    if i > 1 and list.size > room then break end
+    local part = last_below(list, ceiling, room)
+    for j = #part - KEY_LENGTH + 1, 1, -KEY_LENGTH do
+      local key = sub(part, j, j + KEY_LENGTH - 1)
+      if not keys[key] and not seen[key] then keys[key], keys[#keys + 1] = true, key end
+    end
+    room = MOST_SCANNED - #keys
+  end
+  if #keys == 0 then return end
+  local found, scores, matches, weighed = call('HMGET', documents, unpack(keys)), {}, {}, {}
+  for _, list in ipairs(sought) do
+    local needle = '\t' .. sub(list.name, 1, -#HOT - 1) .. '\n'
+    local weight = math.log(1 + total / counts[list.term]) * (list.group == 's' and 4 or 1)
+    for i = 1, weighed[needle] and 0 or #found do
+      if found[i] and string.find(found[i], needle, WORD_COUNT_AT, true) then
+        if not scores[i] then matches[#matches + 1] = i end
+        scores[i] = (scores[i] or 0) + weight
+      end
+    end
+    weighed[needle] = true
+  end
+  table.sort(matches, function(a, b)
+    return scores[a] > scores[b] or (scores[a] == scores[b] and a < b)
+  end)
+  for i = 1, math.min(#matches, MOST_CROSSED) do take(keys[matches[i]]) end
+end
+if crossing then cross() end
+take(ARGV[9])
 
 local found = {}
 for i = 1, #sort_keys, 4000 do
   found[#found + 1] = call('HMGET', documents, unpack(sort_keys, i, math.min(i + 3999, #sort_keys)))
 end
-return {describe(), count('*\0h') + (state[8] and count('*\0c') or 0), counts, cutoffs, found}
+return {describe(), total, counts, cutoffs, found}

@@ -14,10 +14,6 @@ while ARGV[at] do
   at = at + ARGV[at] + 2
 end
 
-local function filed(id, from)
-  return call('ZRANGEBYLEX', links, '[' .. id .. from, '(' .. id .. '\255', 'LIMIT', 0, 1)[1]
-end
-
 local unchecked = 0
 if string.find(ARGV[3], 'p') then
   local info = redis.pcall('INFO', 'memory')
@@ -29,7 +25,7 @@ if string.find(ARGV[3], 'p') then
   end
 end
 if count > 0 and position == 0 and not string.find(ARGV[3], 'n') then return {'empty'} end
-if count > 0 and filed(ARGV[5], '') then return {'exists'} end
+if count > 0 and call('HEXISTS', headers, ARGV[5]) == 1 then return {'exists'} end
 
 local leased = false
 for _, i in ipairs(steps) do
@@ -43,37 +39,23 @@ for _, i in ipairs(steps) do
     -- Nobody has annotated these entries since position a.
     if position < tonumber(a) then return {'raced'} end
     if (tonumber(call('HGET', meta, 'annotated')) or 0) > tonumber(a) then
-      local after = struct.pack('>I5', a + 1)
-      for j = 1, #b, 20 do
-        if filed(string.sub(b, j, j + 19), after) then return {'raced'} end
+      for j = 1, #b, ID_LENGTH do
+        local record = record_of(sub(b, j, j + ID_LENGTH - 1))
+        if record and open_record(record) > tonumber(a) then return {'raced'} end
       end
     end
   end
-end
-
-local function post(command, terms, suffix)
-  local batch, n = {}, 0
-  for term in string.gmatch(terms, '\t([^\n]*)\n') do
-    if command == 'ZADD' then n = n + 1; batch[n] = '0' end
-    n = n + 1; batch[n] = term .. suffix
-    if n >= 1000 then call(command, postings, unpack(batch, 1, n)); n = 0 end
-  end
-  if n > 0 then call(command, postings, unpack(batch, 1, n)) end
-end
-
-local function posting_suffix(document)
-  return (string.sub(document, 14, 14) == 'h' and '\0h' or '\0c') .. string.sub(document, 1, 13)
 end
 
 local first = math.max(clock, last + 1)
 local seq, recorded, annotated = position, first - 1, nil
 for i = 5, first_step - 1, 6 do
   local id, blank, start, terms, under = ARGV[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 4], ARGV[i + 5]
-  local mode = string.sub(start, 1, 1)
+  local mode = sub(start, 1, 1)
   seq, recorded = seq + 1, recorded + 1
   if mode == 'k' then recorded = struct.unpack('>i8', start, 10) end
   if seq == 1 then
-    call('HSET', meta, 'format', FORMAT, 'epoch', recorded)
+    call('HSET', meta, 'format', FORMAT, 'terms', TERMS_VERSION, 'epoch', recorded)
     call('ZADD', agents, 0, ARGV[2])
   end
   -- An annotation takes effect with the first entry of its write. Given times stay as bytes,
@@ -82,66 +64,49 @@ for i = 5, first_step - 1, 6 do
   if mode == 'n' or (mode == 'l' and struct.unpack('>i8', start, 2) > default) then
     start = struct.pack('>i8', default)
   else
-    start = string.sub(start, 2, 9)
+    start = sub(start, 2, 9)
   end
-  local number = struct.pack('>I5', seq)
-  local opening = opening_length(blank, 1)
-  local header = string.sub(blank, 1, opening) ..
-    struct.pack('>BI4BI8B', 206, seq, 207, recorded, 211) .. start .. string.sub(blank, opening + 4)
+  local header = stamped(blank, seq, recorded, start)
   call('RPUSH', log, header)
-  call('ZADD', links, '0', id .. number .. '-' .. header)
-  for j = 2, #under, 20 do
-    annotated = seq
-    call('ZADD', links, '0',
-      string.sub(under, j, j + 19) .. number .. string.sub(under, 1, 1) .. header)
-  end
+  local key = file(id, header, terms, under)
+  if under ~= '' then annotated = seq end
   if ARGV[i + 3] ~= '' then call('HSET', content, id, ARGV[i + 3]) end
-  if terms ~= '' then
-    -- Terms come as the claim's end and, unless it is an erased one, its word count and terms.
-    local sort_key = string.char((string.byte(start) + 1) % 256) .. string.sub(start, 2) .. number
-    if #terms > 8 then
-      call('HSET', documents, sort_key,
-        sort_key .. 'h\0\0\0\0\0\0\0\0' .. string.sub(terms, 1, 8) .. id .. string.sub(terms, 9))
-      post('ZADD', string.sub(terms, 10), '\0h' .. sort_key)
-    end
-    -- The schedule: the instants at which what is believed changes although nothing is written.
-    if struct.unpack('>i8', start) > recorded then
-      call('ZADD', links, '0', '~' .. string.sub(sort_key, 1, 8) .. id)
-    end
-    if string.byte(terms) < 64 then call('ZADD', links, '0', '~' .. string.sub(terms, 1, 8) .. id) end
+  if #terms > 8 then
+    local document = new_document(key, id, terms)
+    call('HSET', documents, key, document)
+    post(document, true)
   end
 end
 now = math.max(now, recorded)
 
 local function document_of(id)
-  -- A header holds its seq and start at fixed offsets.
-  local link = filed(id, '')
-  local start = 42 + opening_length(link, 27)
-  local sort_key = string.char((string.byte(link, start) + 1) % 256) ..
-    string.sub(link, start + 1, start + 7) .. string.sub(link, 21, 25)
-  return call('HGET', documents, sort_key), sort_key
+  local record = record_of(id) or ''
+  local _, _, filed, at = open_record(record)
+  if filed == 0 then return end
+  local key = select(4, stamp_of(record, at + 5))
+  return call('HGET', documents, key), key
 end
 
 for _, i in ipairs(steps) do
   local name, a = ARGV[i + 1], ARGV[i + 2]
   if name == 'document' then
-    local document, sort_key = document_of(a)
+    local document, key = document_of(a)
     if document then
       local ends = ARGV[i + 4] == '' and sortable(now) or ARGV[i + 4]
-      local changed = sort_key .. ARGV[i + 3] .. sortable(now) .. ends .. string.sub(document, 31)
-      call('HSET', documents, sort_key, changed)
-      if posting_suffix(document) ~= posting_suffix(changed) then
-        post('ZREM', string.sub(document, 52), posting_suffix(document))
-        post('ZADD', string.sub(document, 52), posting_suffix(changed))
+      local ended = key .. ARGV[i + 3] .. sortable(now) .. ends .. sub(document, ID_AT)
+      call('HSET', documents, key, ended)
+      if is_live(document) ~= is_live(ended) then
+        post(document, false)
+        post(ended, true)
       end
       call('HSET', meta, 'cooled', now)
     end
   elseif name == 'unlist' then
-    local document, sort_key = document_of(a)
+    local document, key = document_of(a)
     if document then
-      post('ZREM', string.sub(document, 52), posting_suffix(document))
-      call('HDEL', documents, sort_key)
-      call('HDEL', KEYS[tonumber(ARGV[i + 3])], sort_key)
+      post(document, false)
+      call('HDEL', documents, key)
+      call('HDEL', KEYS[tonumber(ARGV[i + 3])], key)
     end
   elseif name == 'caught up' then
     -- Nothing else has arrived, so the reconciler need not come back for its own entries.
@@ -154,8 +119,9 @@ for _, i in ipairs(steps) do
 end
 
 if annotated then call('HSET', meta, 'annotated', annotated) end
+save()
 keys = count_keys()
-if seq > 0 and keys ~= tonumber(state[10]) then call('HSET', meta, 'keys', keys) end
+if seq > 0 and keys ~= tonumber(state[12]) then call('HSET', meta, 'keys', keys) end
 local wake = 0
 if count > 0 then
   call('HSET', meta, 'seq', seq, 'last', recorded)

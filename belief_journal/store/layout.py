@@ -1,0 +1,58 @@
+"""The stored format: its version, and what Python and the scripts must agree on."""
+
+from __future__ import annotations
+
+import struct
+
+import msgspec
+
+from belief_journal.core import kinds
+from belief_journal.core.stored import ID_LENGTH, Body, Header, as_array
+from belief_journal.search import documents
+
+FORMAT = 2
+
+decode_header = msgspec.msgpack.Decoder(Header).decode
+decode_headers = msgspec.msgpack.Decoder(list[Header]).decode
+decode_body = msgspec.msgpack.Decoder(Body).decode
+DAMAGE = (msgspec.DecodeError, UnicodeDecodeError)
+"""What decoding raises for bytes that something else has changed."""
+
+# Lua counts from 1.
+_CONSTANTS = {
+    "FORMAT": FORMAT,
+    "TERMS_VERSION": documents.TERMS_VERSION,
+    "EVERYTHING": documents.EVERYTHING,
+    "LIVE": chr(documents.LIVE),
+    "ID_LENGTH": ID_LENGTH,
+    "KEY_LENGTH": documents.SORT_KEY.stop,
+    "STATE_AT": documents.STATE + 1,
+    "ID_AT": documents.ID.start + 1,
+    "WORD_COUNT_AT": documents.LENGTH + 1,
+}
+LUA_CONSTANTS = "".join(f"local {name} = {value!r}\n" for name, value in _CONSTANTS.items())
+
+
+def stored_header(header: Header) -> bytes:
+    """The bytes that filing.lua makes of a header, with its first three fields at full width."""
+    stamp = struct.pack(">BIBQBq", 0xCE, header.seq, 0xCF, header.recorded, 0xD3, header.start)
+    return msgspec.msgpack.encode([*map(msgspec.Raw, (stamp, b"", b"")), *as_array(header)[3:]])
+
+
+def headers_in(record: bytes) -> list[Header]:
+    """The headers in a value of the hash `headers`. prelude.lua gives its layout."""
+    return decode_headers(record[8 + int.from_bytes(record[4:8], "big") :])
+
+
+def filing(header: Header, body: Body | None) -> tuple[bytes, str]:
+    """What filing.lua needs to know of an entry besides its header.
+
+    For a claim, the first is its end, and then its terms if it has a body. For an annotation, the
+    second is a mark and the claims that it is filed under. The mark tells load.lua where the
+    annotation leads: `m` to a member of the class, `e` along another edge, and `-` nowhere.
+    """
+    if header.kind == kinds.ASSERT:
+        terms = documents.terms_of(header, body) if body else b""
+        return documents.sortable(header.end) + terms, ""
+    mark = "-" if header.other is None else "m" if header.kind == kinds.MERGE else "e"
+    return b"", mark + "".join(header.under) if header.target else ""
