@@ -97,13 +97,13 @@ class Body(msgspec.Struct, frozen=True, array_like=True, gc=False):
 BLANK = Body()
 
 
-def as_array(value: Header | Body) -> tuple[Any, ...]:
+def as_array(body: Body) -> tuple[Any, ...]:
     """The fields to store or to digest. Empty ones past the first 15 are left off.
 
     So a new field, whose default must be empty, changes no bytes of an entry that lacks it, and
     the idempotency keys of an earlier release still match.
     """
-    array = msgspec.structs.astuple(value)
+    array = msgspec.structs.astuple(body)
     while len(array) > _FIRST_FIELDS and not array[-1]:
         array = array[:-1]
     return array

@@ -13,7 +13,7 @@ from belief_journal.search import documents
 from belief_journal.store import search
 from belief_journal.store.journal import Store, WriteStep, run_step
 from belief_journal.store.keys import Key
-from belief_journal.store.layout import DAMAGE, headers_in, stored_header
+from belief_journal.store.layout import DAMAGE, decode_header, headers_in
 from belief_journal.store.server import Script
 from belief_journal.store.snapshot import Snapshot
 
@@ -36,14 +36,15 @@ def misfiled(
     ids = list({entry_id for header in headers for entry_id in (header.id, *header.under)})
     found = store.read("HMGET", Key.headers, *ids) if ids else []
     records = dict(zip(ids, found, strict=True))
+    rows = dict(enumerate(store.command("LRANGE", Key.log, after, after + count - 1), after + 1))
     for header in headers:
-        row = stored_header(header)
+        row = rows.pop(header.seq, b"")
         copied = all(row in (records[i] or b"") for i in (header.id, *header.under))
         if not copied or not _is_scheduled(store, header):
             yield "headers", header.id, ()
-    for seq in sorted({*range(after + 1, after + count + 1)} - {h.seq for h in headers}):
+    for seq in rows:
         copy = next(_copies(store, seq), None)
-        steps = [run_step("LSET", Key.log, seq - 1, stored_header(copy))] if copy else []
+        steps = [run_step("LSET", Key.log, seq - 1, copy)] if copy else []
         yield "log rows", f"number {seq}", steps
 
 
@@ -121,14 +122,14 @@ def _is_scheduled(store: Store, header: Header) -> bool:
     return None not in store.read("ZMSCORE", Key.schedule, *members)
 
 
-def _copies(store: Store, seq: int) -> Iterator[Header]:
+def _copies(store: Store, seq: int) -> Iterator[bytes]:
     """The header with a seq, from any record that has a copy."""
     opening = seq.to_bytes(4, "big")
     for page in _scan(store, "HSCAN", Key.headers):
         for _, record in page:
             if opening in record:
                 with suppress(*DAMAGE):
-                    yield from (h for h in headers_in(record) if h.seq == seq)
+                    yield from (row for row in headers_in(record) if decode_header(row).seq == seq)
 
 
 def _scan(store: Store, command: str, key: Key) -> Iterator[list[tuple[bytes, bytes]]]:

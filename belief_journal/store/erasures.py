@@ -9,7 +9,15 @@ from belief_journal.core.stored import ID_LENGTH
 from belief_journal.store.journal import Store, WriteStep, run_step
 from belief_journal.store.keys import Key
 
-_DERIVED = (Key.documents, Key.postings, Key.blocks, Key.vectors, Key.versions, Key.disjuncts, Key.retries)
+_DERIVED = (
+    Key.documents,
+    Key.postings,
+    Key.blocks,
+    Key.vectors,
+    Key.versions,
+    Key.disjuncts,
+    Key.retries,
+)
 
 
 def begin(store: Store, entry_ids: Sequence[str]) -> str:

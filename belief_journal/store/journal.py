@@ -11,15 +11,12 @@ from typing import Any, NamedTuple
 import msgspec
 
 from belief_journal import signals
-from belief_journal.core import kinds
 from belief_journal.core.stored import Body, Header, as_array
 from belief_journal.exceptions import JournalLost, JournalUnavailable
-from belief_journal.search import documents
-from belief_journal.store import loss
+from belief_journal.store import layout, loss
 from belief_journal.store.keys import Key, journal_keys
 from belief_journal.store.server import Outdated, Script, Server, server
 from belief_journal.store.upgrade import Upgrade
-from belief_journal.store.layout import filing
 
 logger = logging.getLogger("belief_journal")
 
@@ -40,12 +37,11 @@ KEPT = b"k"
 WriteStep = tuple[Any, ...]
 """A check or an index change that is made with a write. See write.lua."""
 
-_pack = msgspec.msgpack.Encoder().encode
 _replace = msgspec.structs.replace
 
 
-def encode(value: Header | Body) -> bytes:
-    return _pack(as_array(value))
+def encode(body: Body) -> bytes:
+    return layout.encode(as_array(body))
 
 
 class Item(NamedTuple):
@@ -70,7 +66,7 @@ class Item(NamedTuple):
         """The same for items that say the same thing in one journal, whatever their ids."""
         header, body, timing = self
         start = None if timing == NOW else header.start
-        content = _pack(
+        content = layout.encode(
             [agent_id, body and as_array(body), header.stated, timing, start, header.end]
         )
         return hashlib.blake2b(content, digest_size=16).hexdigest()
@@ -204,6 +200,6 @@ def _arguments(item: Item) -> tuple[Any, ...]:
         timing += header.start.to_bytes(8, "big", signed=True)
         if item.timing == KEPT:
             timing += header.recorded.to_bytes(8, "big")
-    terms, under = filing(header, body)
-    blank = encode(_replace(header, seq=0, recorded=0, start=0))
+    terms, under = layout.filing(header, body)
+    blank = layout.blank_header(header)
     return header.id, blank, timing, b"" if body is None else encode(body), terms, under

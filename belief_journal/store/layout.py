@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import struct
-
 import msgspec
 
 from belief_journal.core import kinds
-from belief_journal.core.stored import ID_LENGTH, Body, Header, as_array
+from belief_journal.core.stored import ID_LENGTH, Body, Header
 from belief_journal.search import documents
 
 FORMAT = 2
 
+encode = msgspec.msgpack.Encoder().encode
 decode_header = msgspec.msgpack.Decoder(Header).decode
 decode_headers = msgspec.msgpack.Decoder(list[Header]).decode
 decode_body = msgspec.msgpack.Decoder(Body).decode
@@ -33,15 +32,21 @@ _CONSTANTS = {
 LUA_CONSTANTS = "".join(f"local {name} = {value!r}\n" for name, value in _CONSTANTS.items())
 
 
-def stored_header(header: Header) -> bytes:
-    """The bytes that filing.lua makes of a header, with its first three fields at full width."""
-    stamp = struct.pack(">BIBQBq", 0xCE, header.seq, 0xCF, header.recorded, 0xD3, header.start)
-    return msgspec.msgpack.encode([*map(msgspec.Raw, (stamp, b"", b"")), *as_array(header)[3:]])
+def blank_header(header: Header) -> bytes:
+    """A header for filing.lua to stamp: its first three fields are 0. Trailing defaults go."""
+    fields = msgspec.structs.astuple(header)
+    end = len(fields)
+    for default in reversed(header.__struct_defaults__):
+        if fields[end - 1] != default:
+            break
+        end -= 1
+    return encode((0, 0, 0, *fields[3:end]))
 
 
-def headers_in(record: bytes) -> list[Header]:
+def headers_in(record: bytes) -> list[bytes]:
     """The headers in a value of the hash `headers`. prelude.lua gives its layout."""
-    return decode_headers(record[8 + int.from_bytes(record[4:8], "big") :])
+    array = record[8 + int.from_bytes(record[4:8], "big") :]
+    return [bytes(row) for row in msgspec.msgpack.decode(array, type=list[msgspec.Raw])]
 
 
 def filing(header: Header, body: Body | None) -> tuple[bytes, str]:

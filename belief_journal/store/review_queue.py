@@ -10,12 +10,12 @@ from belief_journal.store.keys import Key
 
 def ids(store: Store) -> list[str]:
     """Oldest first."""
-    return [entry_id.decode() for entry_id in store.command("ZRANGE", Key.disjuncts, 0, -1)]
+    return [entry_id.decode() for entry_id in store.read("ZRANGE", Key.disjuncts, 0, -1)]
 
 
 def missing(store: Store, entry_ids: Sequence[str]) -> list[str]:
     """Those of the ids that the queue lacks."""
-    scores = store.command("ZMSCORE", Key.disjuncts, *entry_ids) if entry_ids else []
+    scores = store.read("ZMSCORE", Key.disjuncts, *entry_ids) if entry_ids else []
     return [i for i, score in zip(entry_ids, scores, strict=True) if score is None]
 
 

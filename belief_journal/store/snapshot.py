@@ -6,8 +6,6 @@ import logging
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
-
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.stored import Body, Header, to_entry

@@ -17,8 +17,6 @@ if ARGV[1] == 'packed' then
   end
 end
 
-local FORMAT = 1
-
 local state = call('HMGET', meta,
   'format', 'seq', 'last', 'epoch', 'floor', 'cursor', 'frontier', 'cooled', 'woken', 'terms',
   'upgrade', 'keys')
