@@ -56,10 +56,10 @@ def test_a_flush_is_loud_everywhere_until_it_is_accepted(known, own_redis, caplo
     assert "all agree" in output("belief_verify")
 
 
-@pytest.mark.parametrize("key", ["meta", "log", "content", "links", "documents", "postings"])
+@pytest.mark.parametrize("key", ["meta", "log", "content", "headers", "documents", "postings"])
 def test_the_eviction_of_any_one_key_is_loud(known, key):
     known._store.command("UNLINK", Key[key])
-    derived = key in ("links", "documents", "postings")
+    derived = key in ("headers", "documents", "postings")
     for call in CALLS:
         with pytest.raises(JournalLost, match="--repair" if derived else "belief_accept_loss"):
             call(known)
