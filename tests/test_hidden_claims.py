@@ -38,10 +38,15 @@ def attempt(call, *args, **kwargs):
 def act(writer, dice, tags, own):
     """One write. `own` holds the ids of the claims that this side of the gate has written."""
     statement, claim_type, topic = dice.choice(SAYINGS)
-    kind, target = dice.randrange(12), dice.choice(own or [None])
+    kind, target = dice.randrange(15), dice.choice(own or [None])
     if target and kind < 3:
         calls = [writer.confirm, writer.retract, lambda i: writer.supersede(i, statement)]
         return attempt(calls[kind], target)
+    if target and kind > 11:
+        # An unbound undo picks the claims to judge again, and so to mark pending, from them all.
+        undo = writer.undo if writer.tags else writer.retract
+        calls = [undo, lambda i: writer.correct(i, statement), writer.erase]
+        return attempt(calls[kind - 12], target)
     if kind in (3, 4, 5):
         how = {"subject": dice.choice([None, "dana", "sam"]), "tags": tags}
         how["expected_version"] = dice.choice([None, None, 0, 1] if writer.tags else [None])

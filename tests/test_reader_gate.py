@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+from django.core.management import call_command
 
 from belief_journal import EntryNotFound, InvalidEntry, Journal, TurnContext, keys
 from tests.reading import believed, only
@@ -183,3 +184,20 @@ def test_a_reader_cannot_read_or_close_a_hidden_record(journal, reader):
     assert "secret" not in everything_seen(reader)
     assert (written.resolution, written.record.version) == ("supersede", 1)
     assert (journal.beliefs.profile("diet").value, len(journal.disjuncts())) == ("secret", 1)
+
+
+def test_a_writers_replacement_does_not_outrank_a_hidden_one(journal, reader):
+    shared = journal.append("old", tags=["hr", "support"])
+    journal.supersede(shared.id, "secret", tags=["hr"])
+    reader.supersede(shared.id, "new", tags=["support"])
+    assert (believed(Journal("agent-1", tags=["hr"])), believed(reader)) == (["secret"], ["new"])
+
+
+def test_an_export_keeps_who_wrote_a_claim(journal, reader, judge, tmp_path):
+    judge.default = "update"
+    about = {"subjects": ["dana"], "claim_type": "trait"}
+    journal.append("Dana secret", tags=["hr"], **about), reader.append("Dana visible", **about)
+    call_command("belief_export", "agent-1", "--output", path := tmp_path / "one.jsonl")
+    call_command("belief_import", path, "--agent", "copy")
+    Journal("copy").reconcile()
+    assert [disjunct.reason for disjunct in Journal("copy").disjuncts()] == ["hidden"]

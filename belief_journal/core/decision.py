@@ -13,7 +13,7 @@ from belief_journal.core.gate import may_close
 from belief_journal.core.precedence import LATER, precedence
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
 from belief_journal.core.stored import BLANK, KEYED, MISRECORDED, OUTVOTED, SETTLED, Header
-from belief_journal.core.tangles import worth_linking
+from belief_journal.core.tangles import same_readers, worth_linking
 from belief_journal.core.view import has_evidence_gap
 from belief_journal.language.text import normalize
 
@@ -124,10 +124,18 @@ def set_free(fold: Fold, outcomes: Sequence[Header]) -> list[Header]:
 
 def _disjoin(fold: Fold, claim: Header, doubts: Sequence[tuple[_Clash, Spans]]) -> list[Outcome]:
     rivals = [(clash.rival, overlap) for clash, overlap in doubts]
-    linked = worth_linking(fold, fold.class_of(claim.id), rivals) if rivals else []
+    own = fold.class_of(claim.id)
+    linked = worth_linking(fold, own, rivals) if rivals else []
     left_out = next((clash.compared for clash, _ in doubts if clash.rival not in linked), None)
     return [
-        Outcome(kinds.DISJOIN, claim, c.part[-1].header, c.rule, c.compared, covers=left_out)
+        Outcome(
+            kinds.DISJOIN,
+            claim,
+            c.part[-1].header,
+            c.rule,
+            c.compared,
+            covers=left_out if same_readers(fold, own, c.rival) else None,
+        )
         for c, _ in doubts
         if c.rival in linked
     ]

@@ -6,7 +6,7 @@ grows in line with the claims. Each such `disjoin` names, as `covers`, a side th
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from belief_journal.core import kinds
@@ -86,16 +86,15 @@ def worth_linking(
 ) -> list[FoldedClass]:
     """The rivals to set a class against: `LINKS` of them, and any that those do not lead to.
 
-    Rivals with different readers are linked apart, so that no doubt hangs on a hidden claim.
+    Every rival with other readers is linked, so that no doubt or new link hangs on a hidden claim.
     """
-    groups = defaultdict(list)
-    for doubt in doubts:
-        groups[_readers(fold, doubt[0])].append(doubt)
-    return [rival for group in groups.values() for rival in _links(fold, own, group)]
+    alike = [doubt for doubt in doubts if same_readers(fold, own, doubt[0])]
+    return [*_links(fold, own, alike), *(doubt[0] for doubt in doubts if doubt not in alike)]
 
 
-def _readers(fold: Fold, folded: FoldedClass) -> frozenset[str]:
-    return audience((fold.source.body(folded.members[-1].header.id) or BLANK).tags)
+def same_readers(fold: Fold, *sides: FoldedClass) -> bool:
+    bodies = (fold.source.body(node.header.id) for side in sides for node in side.members[-1:])
+    return len({audience((body or BLANK).tags) for body in bodies}) == 1
 
 
 def _links(
@@ -103,7 +102,7 @@ def _links(
 ) -> list[FoldedClass]:
     disjoined = (d for d in fold.disjuncts(own) if d.overlap and d.header.kind == kinds.DISJOIN)
     others = (side for disjunct in disjoined for side in disjunct.sides if side.id != own.id)
-    linked = {side.id for side in others if _readers(fold, side) == _readers(fold, doubts[0][0])}
+    linked = {side.id for side in others if same_readers(fold, own, side)}
     at_hand = {own.id, *linked, *(rival.id for rival, _ in doubts)}
     chosen: list[tuple[FoldedClass, Spans]] = []
     reached: dict[tuple[tuple[int, int], ...], set[str]] = {}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from belief_journal import signals
 from belief_journal.core import kinds
+from belief_journal.core.gate import Gate, can_see
 from belief_journal.core.stored import KEYED, Body, Header, unpack
 from belief_journal.search import documents
 from belief_journal.store import bodies, erasures, retries, turns, versions
@@ -19,11 +20,16 @@ from belief_journal.writing.write import Write
 _ENTRIES_PER_WRITE = 40
 
 
-def erase_entries(store: Store, ids: Sequence[str], note: Body) -> tuple[list[str], Counter[str]]:
-    """Returns the ids that were not erased already, and how many entries and annotations went."""
+def erase_entries(
+    store: Store, ids: Sequence[str], note: Body, gate: Gate = ()
+) -> tuple[list[str], Counter[str]]:
+    """Returns the ids that were not erased already, and how many entries and annotations went.
+
+    It counts only the annotations that the `gate` shows.
+    """
     # If it takes several writes, it is noted first for a worker to finish after a crash.
     job = erasures.begin(store, ids) if len(ids) > _ENTRIES_PER_WRITE else None
-    return _erase_in_writes(store, ids, note, job)
+    return _erase_in_writes(store, ids, note, job, gate)
 
 
 def erase_everything(store: Store, note: Body) -> Counter[str]:
@@ -51,12 +57,12 @@ def finish_erasures(store: Store) -> None:
 
 
 def _erase_in_writes(
-    store: Store, ids: Sequence[str], note: Body, job: str | None
+    store: Store, ids: Sequence[str], note: Body, job: str | None, gate: Gate = ()
 ) -> tuple[list[str], Counter[str]]:
     erased, totals = [], Counter[str]()
     for start in range(0, len(ids), _ENTRIES_PER_WRITE):
         part, counts = ids[start : start + _ENTRIES_PER_WRITE], Counter[str]()
-        build = _Eraser(part, note, counts)
+        build = _Eraser(part, note, counts, gate)
         done = [e.target for e in Write(store).transact(part, build, when_full=True)]
         if targets := [target for target in done if target]:
             _announce(store, tuple(targets))
@@ -74,20 +80,23 @@ def _announce(store: Store, entry_ids: tuple[str, ...] | None) -> None:
 class _Eraser:
     """Builds the write that erases some entries, and counts what it takes."""
 
-    def __init__(self, ids: Sequence[str], note: Body, counts: Counter[str]) -> None:
-        self.ids, self.note, self.counts = ids, note, counts
+    def __init__(self, ids: Sequence[str], note: Body, counts: Counter[str], gate: Gate) -> None:
+        self.ids, self.note, self.counts, self.gate = ids, note, counts, gate
 
     def __call__(self, draft: Draft) -> None:
         doomed = [header for i in self.ids if (header := _unerased(draft, i))]
         filed = {
-            other.id
+            other.id: other
             for header in doomed
             for other in draft.headers(header.id)[1:]
             if other.kind != kinds.ERASE
         }
         draft.snapshot.load_bodies(filed)
         self.counts["entries"] = len(doomed)
-        self.counts["annotations"] = sum(draft.body(i) is not None for i in filed)
+        self.counts["annotations"] = sum(
+            draft.body(i) is not None and can_see(self.gate, draft, other)
+            for i, other in filed.items()
+        )
         _forget_emptied_keys(draft, doomed)
         for header in doomed:
             draft.annotate(kinds.ERASE, header, self.note)

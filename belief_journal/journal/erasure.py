@@ -86,4 +86,6 @@ class Erasing(JournalBase):
         return [i for i in ids if admits(self._gate, snapshot.body(i))]
 
     def _erase(self, ids: Sequence[str], by: object) -> ErasureReceipt:
-        return receipt_for(self._store, *erase_entries(self._store, ids, self._note(by=by)))
+        return receipt_for(
+            self._store, *erase_entries(self._store, ids, self._note(by=by), self._gate)
+        )

@@ -10,8 +10,8 @@ import msgspec
 
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.gate import can_see
-from belief_journal.core.stored import BLANK
+from belief_journal.core.gate import admits, can_see
+from belief_journal.core.stored import BLANK, CALLER, REVIEWER
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
 from belief_journal.inputs import fields
 from belief_journal.journal.base import JournalBase, async_version
@@ -107,7 +107,11 @@ class Writing(JournalBase):
             given = inherit(draft, old, {"statement": statement, **claim})
             new = claim_item(next(draft.ids), given, now=draft.now, writer=self._gate)
             draft.add(new)
-            draft.close(old, new, note, rule="corrected")
+            # As a caller's, it would be a rival of earlier replacements, and outrank a hidden one.
+            edges = draft.fold.class_of(old.id).edges
+            others = (edge.other for edge in edges if edge.kind == kinds.SUPERSEDE and edge.other)
+            blind = self._gate and not all(admits(self._gate, draft.body(i)) for i in others)
+            draft.close(old, new, note, rule="corrected", origin=REVIEWER if blind else CALLER)
 
         write = self._write(idempotency_key, kinds.SUPERSEDE, target, statement, reason, claim)
         return write.transact([target], build)[0]

@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 from belief_journal.capture.claims import Intake
 from belief_journal.core import kinds
 from belief_journal.core.entries import normalize_claim_type
+from belief_journal.core.gate import Gate
 from belief_journal.core.spans import FOREVER, to_datetime, to_end
 from belief_journal.core.stored import BLANK, KEYED, MAX_DIGEST, Body, Header, pack, unpack
 from belief_journal.core.turns import Reference, ResolutionStatus
@@ -168,6 +169,7 @@ class _Keyed(Struct):
     subject: str | None
     predicate: list[str]
     source: str | None
+    writer: Gate = ()
 
 
 class _Resolution(Struct):
@@ -184,6 +186,7 @@ class _Evidence(Struct):
 
     effects: list[Id] = []
     resolution: _Resolution | None = None
+    writer: Gate = ()
 
 
 def _checked_detail(line: Line) -> bytes:

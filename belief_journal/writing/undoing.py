@@ -68,8 +68,9 @@ def undo(draft: Draft, gate: Gate, decisions: Sequence[Sequence[Header]], note: 
             draft.annotate(kinds.RETRACT, header, note)
         return
 
-    effects = list(_effects(fold, written))
-    again = _newcomers(draft.snapshot, written)
+    effects = list(_effects(fold, gate, written))
+    # The newcomers include hidden claims, which a bound writer must neither touch nor learn of.
+    again = None if gate else _newcomers(draft.snapshot, written)
     for header in [h for h in (*written, *effects) if not fold.is_undone(h)]:
         draft.annotate(kinds.RETRACT, header, note, rule=UNDONE)
     refuse_opposites(draft)
@@ -169,7 +170,7 @@ def _resting_on(
                 yield header
 
 
-def _effects(fold: Fold, written: Sequence[Header]) -> Iterator[Header]:
+def _effects(fold: Fold, gate: Gate, written: Sequence[Header]) -> Iterator[Header]:
     """The reconciler's later steps that the decision may have caused or swayed."""
     since, made = written[0].seq, {h.id for h in written if h.kind == kinds.ASSERT}
     seen: set[str] = set()
@@ -189,6 +190,8 @@ def _effects(fold: Fold, written: Sequence[Header]) -> Iterator[Header]:
     for node in queue:
         for edge in node.edges:
             if edge.origin != RECONCILER or edge.seq < since or edge.id in seen:
+                continue
+            if not can_see(gate, fold.source, edge):
                 continue
             if edge.rule in _BY_STANDING or any(
                 end in made or judged_again(end, edge) for end in edge.under
