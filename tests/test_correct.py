@@ -3,17 +3,13 @@
 import pytest
 
 from belief_journal import InvalidEntry, Journal
-from tests.admin.stories import say
+from tests.admin.stories import LIMA, OSLO, ROME, one_home, say
 from tests.reading import believed, only
-
-OSLO, LIMA, ROME = (f"Dana lives in {city}" for city in ("Oslo", "Lima", "Rome"))
 
 
 @pytest.fixture
 def judge(either_judge):
-    for pair in ((OSLO, LIMA), (OSLO, ROME), (LIMA, ROME)):
-        either_judge.says("conflict", *pair)
-    return either_judge
+    return one_home(either_judge)
 
 
 @pytest.mark.parametrize("merged", [True, False])

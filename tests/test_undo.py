@@ -5,17 +5,13 @@ import pytest
 from belief_journal import EntryNotFound, Journal, MemoryContradictionError
 from belief_journal.exceptions import AlreadySettled, CannotUndo
 from belief_journal.monitoring.verify import verify
-from tests.admin.stories import question, say
+from tests.admin.stories import LIMA, OSLO, ROME, one_home, question, say
 from tests.reading import annotation, believed
-
-OSLO, LIMA, ROME = (f"Dana lives in {city}" for city in ("Oslo", "Lima", "Rome"))
 
 
 @pytest.fixture
 def judge(either_judge):
-    for pair in ((OSLO, LIMA), (OSLO, ROME), (LIMA, ROME)):
-        either_judge.says("conflict", *pair)
-    return either_judge
+    return one_home(either_judge)
 
 
 def state(journal):

@@ -2,6 +2,14 @@
 
 from belief_journal import TurnContext, WindowTurn
 
+OSLO, LIMA, ROME = (f"Dana lives in {city}" for city in ("Oslo", "Lima", "Rome"))
+
+
+def one_home(judge):
+    for pair in ((OSLO, LIMA), (OSLO, ROME), (LIMA, ROME)):
+        judge.says("conflict", *pair)
+    return judge
+
 
 def say(journal, statement, claim_type="trait", **fields):
     entry = journal.append(statement, claim_type=claim_type, **{"subjects": ["Dana"], **fields})
