@@ -6,12 +6,14 @@ import msgspec
 import pytest
 from django.core.management import call_command
 
-from belief_journal import InvalidEntry, Journal
+from belief_journal import Entry, InvalidEntry, Journal
+from belief_journal.api.shapes import NewClaim
 from belief_journal.core.stored import Header
 from belief_journal.search import documents
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.transfer import export_lines
-from belief_journal.writing.claims import claim_item, new_ids
+from belief_journal.transfer.lines import Line
+from belief_journal.writing.claims import ClaimFields, claim_item, new_ids
 
 
 def ids(entries):
@@ -72,3 +74,8 @@ def test_a_header_may_gain_fields(journal):
     assert [claim.entry_id for claim in journal.sheet("tea").claims] == [longer.id]
     journal.retract(longer.id)
     assert not journal.sheet("tea").claims
+
+
+def test_every_field_of_a_claim_is_in_every_form_of_one():
+    forms = (Entry, Line, NewClaim)
+    assert all(ClaimFields.__annotations__.keys() <= set(form.__struct_fields__) for form in forms)

@@ -3,6 +3,7 @@
 import pytest
 
 from belief_journal import InvalidEntry, signals
+from belief_journal.core.policy import PREFERENCES
 from belief_journal.exceptions import AlreadySettled
 from belief_journal.models import UnsettledDisjunct
 from tests.reading import believed, index_rows
@@ -98,3 +99,21 @@ def test_signals_follow_the_commit_and_a_failing_receiver_changes_nothing(journa
         ("claim_superseded", [OSLO]),
         ("entries_erased", []),
     ]
+
+
+def test_a_new_keyed_belief_is_pending_nowhere(journal):
+    journal.beliefs.upsert("diet", "vegan")
+    [claim] = journal.sheet().claims
+    assert (claim.pending, journal.explain(claim.entry_id).pending) == (False, False)
+
+
+@pytest.mark.parametrize("prefer", PREFERENCES)
+def test_a_representative_follows_the_sheets_policy(journal, configure, prefer):
+    configure(SHEET_POLICY={"prefer": prefer})
+    old = journal.append("Dana prefers mornings")
+    rivals = [
+        journal.supersede(old.id, "Dana prefers noon"),
+        journal.supersede(old.id, "Dana prefers evenings", stated=False),
+    ]
+    speaking = [entry.id for rival in rivals if (entry := journal.representative(rival.id)[0])]
+    assert speaking == [claim.entry_id for claim in journal.sheet().claims]

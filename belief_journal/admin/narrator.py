@@ -18,7 +18,7 @@ from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import to_datetime
-from belief_journal.core.stored import KEYED, MISRECORDED, OUTVOTED, RECONCILER, UNDONE, Header
+from belief_journal.core.stored import MISRECORDED, OUTVOTED, RECONCILER, UNDONE, Header
 from belief_journal.reading.browse.browser import Browser
 from belief_journal.templatetags.belief_journal import when
 
@@ -242,6 +242,6 @@ class Narrator:
         if status is Status.holds and (disjuncts := self.browser.disjuncts(claim)):
             contested = all(disjunct.header.rule == OUTVOTED for disjunct in disjuncts)
             badges.append(Badge("doubt", _("Contested") if contested else _("Uncertain")))
-        if node.pending and claim.origin != KEYED and not (node.erased or node.retracted):
+        if node.shown_as_pending:
             badges.append(Badge("pending", _("Pending")))
         return badges

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from belief_journal.core import kinds
 from belief_journal.core.spans import FOREVER, Spans, subtract, union
-from belief_journal.core.stored import UNDONE, Header
+from belief_journal.core.stored import KEYED, UNDONE, Header
 
 
 class Node:
@@ -47,6 +47,11 @@ class Node:
                 pending = kind == kinds.REQUEUE
         self.pending = pending is not False
         self.retracted = self.header.id in void
+
+    @property
+    def shown_as_pending(self) -> bool:
+        """The reconciler has yet to see it, and could change it. It never changes a keyed one."""
+        return self.pending and self.header.origin != KEYED and not (self.erased or self.retracted)
 
 
 class Closure(NamedTuple):

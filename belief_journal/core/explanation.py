@@ -14,52 +14,8 @@ from belief_journal.core.gate import can_see
 from belief_journal.core.spans import to_datetime
 from belief_journal.core.stored import BLANK, OUTVOTED, Header, to_entry, unpack
 from belief_journal.core.view import View
+from belief_journal.core.wording import RULES, SUMMARIES
 
-RULES = {
-    "same-words": "they are the same words about the same subjects",
-    "same-deadline": "they give one obligation the same date",
-    "deadline-moved": "they give one obligation different dates",
-    "same-topic": "they answer one question differently",
-    "judged": "the judge said so in both orders",
-    "stated": "what was stated beats what was inferred",
-    "update": "the later one says that things changed",
-    "dated": "the later one was given its date outright",
-    "later": "it is the later one",
-    "outvoted": "it has more confirmations",
-    "tie": "nothing tells them apart",
-    "split-verdict": "the judge answered differently when they were swapped",
-    "unclear-deadline": "they may be one obligation, and there is no verdict",
-    "note": "a note never closes a claim and is never closed",
-    "other-subjects": "the winner does not name all of the other's subjects",
-    "evidence-gap": "it is unclear who or what the winner refers to",
-    "keyed": "a keyed belief changes only when it is written",
-    "hidden": "one was written through tags that cannot see the other",
-    "branch": "they are for one key, but differ in subject or predicate",
-    "new-version": "it is a later version of the key",
-    "corrected": "a caller replaced it",
-    "misrecorded": "it was recorded wrongly",
-    "undone": "a decision was undone",
-    "against-correction": "a person's correction is not closed by what was known before it",
-    "answered": "its clarifying question was answered",
-    "settled": "a reviewer decided so",
-    "loser-absent": "the claim that it would have closed was already gone",
-    "undecided": "some comparisons had no verdict",
-    "holds-again": "it holds again",
-    "confirmed": "it was confirmed while outvoted",
-    "rejudge": "it is offered to a new judge",
-}
-"""Every rule code, in words."""
-
-_VERDICTS = {
-    Status.holds: "It holds.",
-    Status.erased: "It was erased.",
-    Status.retracted: "It does not hold: it was retracted.",
-    Status.superseded: "It does not hold: it was replaced.",
-    Status.outranked: "It does not hold: another correction of the same claim is preferred.",
-    Status.outvoted: "It does not hold: it is outvoted, and waits for repeats or a review.",
-    Status.not_yet: "It does not hold yet.",
-    Status.expired: "It does not hold: its valid_to has passed.",
-}
 _PLAIN = {
     kinds.CONFIRM: "Confirmed",
     kinds.ERASE: "Erased",
@@ -139,8 +95,8 @@ def explain(view: View, header: Header) -> Explanation:
         entry=entry,
         holds=status is Status.holds,
         status=status.value,
-        summary=_VERDICTS[status],
-        pending=node.pending and not node.erased,
+        summary=SUMMARIES[status],
+        pending=node.shown_as_pending,
         class_id=folded.id if not view.gate or folded.id in members else header.id,
         members=members,
         steps=tuple(step for step in steps if step),
@@ -157,8 +113,8 @@ def _step(view: View, header: Header, own: set[Any], undone: bool) -> Step | Non
     if header.kind == kinds.MERGE and header.target in own and header.other in own:
         related = header.other
     text = _sentence(view, header, own, body.by or body.speaker)
-    if header.rule in RULES:
-        text += f", because {RULES[header.rule]}"
+    if why := RULES.get(header.rule or ""):
+        text += f", because {why[0].lower()}{why[1:-1]}"
     detail = {} if header.kind == kinds.ASSERT else unpack(body.detail)
     if verdict := detail.get("verdict"):
         text += f" (verdict: {verdict}; swapped: {detail['swapped']}; judge: {detail['judge']})"

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from belief_journal.core import kinds
 from belief_journal.core.classes import Closure, FoldedClass, Node, divide, standing
-from belief_journal.core.spans import FOREVER, Spans, around, intersect, subtract
+from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
 from belief_journal.core.stored import (
     CALLER,
     KEYED,
@@ -51,6 +51,10 @@ class FoldedDisjunct(NamedTuple):
     header: Header
     sides: tuple[FoldedClass, FoldedClass]
     overlap: Spans
+
+    def is_open(self, now: int) -> bool:
+        """It waits for review for as long as both sides are, or will be, in play."""
+        return end_of(self.overlap) > now
 
 
 class Fold:

@@ -61,7 +61,7 @@ def near(fold: Fold, classes: Iterable[FoldedClass], after: int = DAWN) -> list[
     """Every disjunct that a change to these classes may make lead, or stop leading."""
     own = [disjunct for folded in classes for disjunct in fold.disjuncts(folded)]
     sides = {side.id: side for disjunct in own for side in disjunct.sides}
-    further = walk(fold, sides.values(), lambda other: end_of(other.overlap) > after)
+    further = walk(fold, sides.values(), lambda other: other.is_open(after))
     return list({disjunct.header.id: disjunct for disjunct in (*own, *further)}.values())
 
 

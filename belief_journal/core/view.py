@@ -12,7 +12,7 @@ from belief_journal.core.decay import Decay, Evidence, weight_of
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import around, to_datetime, to_end
-from belief_journal.core.stored import KEYED, OUTVOTED, Body, to_entry, unpack
+from belief_journal.core.stored import OUTVOTED, Body, to_entry, unpack
 from belief_journal.language.text import normalize
 
 EVIDENCE_GAP = "res:evidence_gap"
@@ -113,7 +113,7 @@ class View:
             valid_to=to_end(end),
             confirmations=0 if said_once else standing(members, self.at).confirmations,
             uncertain=uncertain,
-            pending=node.header.origin != KEYED and any([member.pending for member in members]),  # noqa: C419
+            pending=any([member.shown_as_pending for member in members]),  # noqa: C419
             evidence_gap=has_evidence_gap(body),
             provenance=provenance,
         )

@@ -6,12 +6,12 @@ A copy only proposes sort keys. An erased claim has no document, so a stale copy
 from __future__ import annotations
 
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from django.dispatch import receiver
 from numpy.typing import NDArray
 
@@ -124,30 +124,25 @@ _lock = threading.Lock()
 
 
 @conf.from_settings
-def _cache() -> OrderedDict[tuple[str, bytes, int], Matrix]:
-    return OrderedDict()
+def _cache() -> LRUCache[tuple[str, bytes, int], Matrix]:
+    return LRUCache(_MOST_BYTES, _weight)
+
+
+def _weight(matrix: Matrix) -> int:
+    """Small ones count for a share of the room, and one that exceeds it is still kept, alone."""
+    return min(max(matrix.nbytes, _MOST_BYTES // _MOST_JOURNALS), _MOST_BYTES)
 
 
 def current(store: Store, like: bytes) -> Matrix:
     """The journal's vectors that are of the same model and size as this one."""
     key = (store.agent_id, like[:TAG_SIZE], len(like))
     with _lock:
-        cache = _cache()
-        matrix = cache.pop(key, None) or Matrix(*key[1:])
-        cache[key] = matrix
-    before = matrix.nbytes
+        matrix = _cache().setdefault(key, Matrix(*key[1:]))
     matrix.refresh(store)
-    if matrix.nbytes > before or not before:
-        _evict()
-    return matrix
-
-
-def _evict() -> None:
     with _lock:
-        cache = _cache()
-        total = sum(matrix.nbytes for matrix in cache.values())
-        while len(cache) > 1 and (total > _MOST_BYTES or len(cache) > _MOST_JOURNALS):
-            total -= cache.popitem(last=False)[1].nbytes
+        if _cache().get(key) is matrix:  # An erasure may have dropped it meanwhile.
+            _cache()[key] = matrix  # It is weighed again.
+    return matrix
 
 
 @receiver(signals.entries_erased)

@@ -7,6 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from stdnum import luhn
+from stdnum.iso7064 import mod_97_10
+
 from belief_journal.firewall.restating import FOREIGN_LABELS
 from belief_journal.language.english import word_set
 
@@ -162,14 +165,12 @@ def _is_card(match: re.Match[str]) -> bool:
     digits = re.sub(r"\D", "", match["digits"])
     if not _CARD_ISSUER.fullmatch(digits):
         return False
-    luhn = sum(sum(divmod(int(d) * (1 + i % 2), 10)) for i, d in enumerate(reversed(digits)))
-    return luhn % 10 == 0 and _is_not_labelled_otherwise(match)
+    return luhn.is_valid(digits) and _is_not_labelled_otherwise(match)
 
 
 def _is_iban(match: re.Match[str]) -> bool:
     code = match[0].replace(" ", "")
-    number = "".join(str(int(character, 36)) for character in code[4:] + code[:4])
-    return int(number) % 97 == 1 and _is_not_labelled_otherwise(match)
+    return mod_97_10.is_valid(code[4:] + code[:4]) and _is_not_labelled_otherwise(match)
 
 
 def _exact(pattern: str) -> re.Pattern[str]:

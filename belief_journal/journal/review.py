@@ -8,9 +8,7 @@ from itertools import islice
 from belief_journal.capture.questions import is_open, questions_of
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
-from belief_journal.core.fold import PREFERENCES, Fold
 from belief_journal.core.stored import OUTVOTED, to_entry
-from belief_journal.core.view import View
 from belief_journal.exceptions import AlreadySettled, InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.journal.base import JournalBase, async_version
@@ -118,7 +116,7 @@ class Reviewing(JournalBase):
         """The entry that speaks for a class (None unless it holds), and if it is uncertain."""
         snapshot = Snapshot(self._store)
         header = self._find(snapshot, "class_id", class_id)
-        view = View(Fold(snapshot), snapshot.state.now, PREFERENCES[0], self._gate)
+        view = self._view(snapshot, None, None)
         claim = view.claim(view.fold.class_of(header.id)) if header.kind == kinds.ASSERT else None
         if claim is None:
             return None, False

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from belief_journal import index
 from belief_journal.core import kinds, tangles
 from belief_journal.core.fold import Fold, FoldedDisjunct
-from belief_journal.core.spans import end_of
 from belief_journal.core.stored import Header
 from belief_journal.exceptions import JournalLost
 from belief_journal.index.rows import rows_for
@@ -101,7 +100,7 @@ def _indexes(snapshot: Snapshot, headers: Sequence[Header]) -> Iterator[Fault]:
                 *documents.listings(folded)[header.id],
                 documents.terms_of(header, body),
             )
-            disjuncts |= {d.header.id: d for d in fold.disjuncts(folded) if end_of(d.overlap) > now}
+            disjuncts |= {d.header.id: d for d in fold.disjuncts(folded) if d.is_open(now)}
     yield from audit.misindexed(snapshot, wanted)
     missing = set(review_queue.missing(snapshot.store, list(disjuncts)))
     for i, disjunct in disjuncts.items():

@@ -6,9 +6,10 @@ A cached class is used only after the log has shown that nothing it rests on was
 from __future__ import annotations
 
 import threading
-from collections import OrderedDict
 from dataclasses import replace
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from belief_journal.core.claim import Claim
 from belief_journal.core.classes import FoldedClass
@@ -34,7 +35,7 @@ class CachedClass(NamedTuple):
     """No entry that it rests on begins or ends between these instants."""
 
 
-_kept: OrderedDict[object, tuple[State, list[CachedClass]]] = OrderedDict()
+_kept: LRUCache[object, tuple[State, list[CachedClass]]] = LRUCache(_MOST_READERS)
 _lock = threading.Lock()
 
 
@@ -54,7 +55,9 @@ class ClassCache:
         )
         self._usable = view.fold.known_at == FOREVER
         self._fresh: list[CachedClass] = []
-        if self._usable and (earlier := _kept.get(self._key)) and earlier[1]:
+        with _lock:
+            earlier = _kept.get(self._key)
+        if self._usable and earlier and earlier[1]:
             then, classes = earlier
             if (annotated := self._annotated_since(then)) is not None:
                 self._fresh = [
@@ -108,6 +111,3 @@ class ClassCache:
     def _save(self) -> None:
         with _lock:
             _kept[self._key] = self.snapshot.state, self._fresh[-_MOST_PER_READER:]
-            _kept.move_to_end(self._key)
-            if len(_kept) > _MOST_READERS:
-                _kept.popitem(last=False)

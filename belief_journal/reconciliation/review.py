@@ -13,7 +13,7 @@ from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold, FoldedDisjunct
 from belief_journal.core.gate import Gate, admits
-from belief_journal.core.spans import end_of, to_datetime
+from belief_journal.core.spans import to_datetime
 from belief_journal.core.stored import BLANK, OUTVOTED, Header, is_entry_id, to_entry, unpack
 from belief_journal.store.snapshot import Snapshot
 
@@ -52,7 +52,7 @@ class Tangle(NamedTuple):
 
         def is_open(other: FoldedDisjunct) -> bool:
             seen = not gate or all(visible_members(gate, fold, side) for side in other.sides)
-            return seen and end_of(other.overlap) > now
+            return seen and other.is_open(now)
 
         if not is_open(link):
             return None

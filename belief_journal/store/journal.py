@@ -26,11 +26,13 @@ _WRITE = Script("write", keys=Key.links - 1, uses=_FILING)
 _WRITE_WHEN_FULL = Script("write", keys=Key.links - 1, flags="allow-oom", uses=_FILING)
 _READ = Script("read", keys=Key.disjuncts.value, flags="no-writes")
 _POLICY_CHECK_SECONDS = 1.0
+_CLOCKS_AGREE_WITHIN = 1_000_000
 
 # How the store finds an entry's start.
 NOW = b"n"
 GIVEN = b"g"
 AT_THE_LATEST_NOW = b"l"
+JUST_NOW = b"j"
 KEPT = b"k"
 """Given, and so is the time it was recorded: the entry is being restored."""
 
@@ -42,6 +44,15 @@ _replace = msgspec.structs.replace
 
 def encode(body: Body) -> bytes:
     return layout.encode(as_array(body))
+
+
+def just_now(now: int) -> bytes:
+    """The timing of a start that this host read from its clock, which now says `now`.
+
+    The start is kept unless the journal's time is well ahead of that, as it is once the clock has
+    stepped back. Then the claim begins when it is recorded, after those that were said before it.
+    """
+    return JUST_NOW + (now + _CLOCKS_AGREE_WITHIN).to_bytes(8, "big")
 
 
 class Item(NamedTuple):
@@ -58,13 +69,19 @@ class Item(NamedTuple):
             return header
         default = recorded if header.target is None else first
         start = header.start
-        if self.timing == NOW or (self.timing == AT_THE_LATEST_NOW and start > default):
+        if self.timing.startswith(JUST_NOW):
+            start = (
+                default if first > int.from_bytes(self.timing[1:], "big") else min(start, default)
+            )
+        elif self.timing == NOW or (self.timing == AT_THE_LATEST_NOW and start > default):
             start = default
         return _replace(header, seq=seq, recorded=recorded, start=start)
 
     def digest(self, agent_id: str) -> str:
         """The same for items that say the same thing in one journal, whatever their ids."""
         header, body, timing = self
+        if timing.startswith(JUST_NOW):
+            timing = GIVEN if header.given else AT_THE_LATEST_NOW
         start = None if timing == NOW else header.start
         content = layout.encode(
             [agent_id, body and as_array(body), header.stated, timing, start, header.end]
@@ -104,10 +121,11 @@ def expect_step(key: Key, field: str, value: int | bytes) -> WriteStep:
 class Store:
     """Making one does no I/O and reads no settings."""
 
-    __slots__ = ("_keys", "_server", "agent_id", "restoring")
+    __slots__ = ("_given", "_keys", "_server", "agent_id", "restoring")
 
-    def __init__(self, agent_id: str) -> None:
+    def __init__(self, agent_id: str, through: Server | None = None) -> None:
         self.agent_id = agent_id
+        self._given = through
         self.restoring = False
         """An export is being put back, so the journal may be a lost one."""
         self._server: Server | None = None
@@ -115,7 +133,7 @@ class Store:
 
     @property
     def server(self) -> Server:
-        current = server()
+        current = self._given or server()
         if current is not self._server:
             self._keys = journal_keys(current.settings.KEY_PREFIX, self.agent_id)
             self._server = current
@@ -166,7 +184,11 @@ class Store:
             )
         started = time.monotonic()
         check = not when_full and started - server.policy_checked > _POLICY_CHECK_SECONDS
-        arguments: list[Any] = [self.agent_id, b"p" if check else b"", len(items)]
+        arguments: list[Any] = [
+            self.agent_id,
+            b"%d%s" % (server.second(), b"p" * check),
+            len(items),
+        ]
         for item in items:
             arguments += _arguments(item)
         for step in steps:
@@ -197,7 +219,7 @@ class Store:
 def _arguments(item: Item) -> tuple[Any, ...]:
     header, body, timing = item
     if timing != NOW:
-        timing += header.start.to_bytes(8, "big", signed=True)
+        timing = timing[:1] + header.start.to_bytes(8, "big", signed=True) + timing[1:]
         if item.timing == KEPT:
             timing += header.recorded.to_bytes(8, "big")
     terms, under = layout.filing(header, body)

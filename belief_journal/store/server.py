@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import re
 import socket
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
@@ -70,6 +71,7 @@ class Server:
         self.shared_cache = shared_cache(settings.REDIS_URL)
         self.policy_checked = float("-inf")
         self.policy_is_hidden = False
+        self._relay: Callable[..., Any] | None = None
         with translated():
             self.client = _connect(settings)
 
@@ -98,8 +100,23 @@ class Server:
                 raise
         return self._twice(send, ("EVAL", script.source, *rest))
 
+    def pipeline(self, commands: Iterable[Sequence[Any]]) -> list[Any]:
+        """The replies to commands that are sent at once. A command's error is its reply."""
+        with translated():
+            pipeline = self.client.pipeline(transaction=False)
+            for command in commands:
+                pipeline.execute_command(*command)
+            return list(pipeline.execute(raise_on_error=False))
+
+    def relayed_by(self, relay: Callable[..., Any]) -> Server:
+        """A copy that hands each command and script to a function, which returns the reply."""
+        relayed = copy.copy(self)
+        relayed._relay = relay
+        return relayed
+
     def _twice(self, send: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         """A broken connection gets one more try."""
+        send = self._relay or send
         try:
             try:
                 return send(*arguments)

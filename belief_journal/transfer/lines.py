@@ -21,6 +21,7 @@ from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import optional_instant, read_instant
 from belief_journal.store.journal import KEPT, Item
+from belief_journal.writing.claims import BODY_CHECKS
 
 FORMAT = "belief-journal"
 VERSION = 1
@@ -100,16 +101,14 @@ _HEADER_FIELDS = (
     "covers",
     "digest",
 )
-_NAMES = ("topic", "speaker", "turn_id", "conversation_id", "by")
-_TEXTS = ("verbatim", "reason")
-_OF_THE_BODY = ("statement", "subjects", "tags", "confidence", "request")
+_OF_THE_BODY = ("statement", "subjects", "tags", "reason", "request", *BODY_CHECKS)
 
 
 def to_line(header: Header, body: Body | None) -> Line:
     said = body or BLANK
     return Line(
         **{name: getattr(header, name) for name in _HEADER_FIELDS},
-        **{name: getattr(said, name) for name in (*_OF_THE_BODY, *_NAMES, *_TEXTS)},
+        **{name: getattr(said, name) for name in _OF_THE_BODY},
         claim_type=sys.intern(said.claim_type),  # A default is left out only if it is that object.
         recorded_at=to_datetime(header.recorded),
         captured_at=None if said.captured is None else to_datetime(said.captured),
@@ -133,12 +132,11 @@ def to_item(line: Line) -> Item:
     )
     if line.erased:
         return Item(header, None, KEPT)
-    said: dict[str, Any] = {name: fields.optional(name, getattr(line, name)) for name in _NAMES}
-    said |= {name: fields.optional(name, getattr(line, name), fields.MAX_TEXT) for name in _TEXTS}
+    given = {name: value for name in BODY_CHECKS if (value := getattr(line, name)) is not None}
+    said = {name: BODY_CHECKS[name](name, value) for name, value in given.items()}
+    said["reason"] = fields.optional("reason", line.reason, fields.MAX_TEXT)
     if line.statement or line.kind == kinds.ASSERT:
         said["statement"] = fields.text("statement", line.statement)
-    if line.confidence is not None:
-        said["confidence"] = fields.number("confidence", line.confidence, most=1)
     body = Body(
         **said,
         subjects=fields.names("subjects", line.subjects),

@@ -17,7 +17,7 @@ from belief_journal.core.stored import CALLER, Body, Header, pack, unpack
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import Instant, read_instant
-from belief_journal.store.journal import AT_THE_LATEST_NOW, GIVEN, NOW, Item
+from belief_journal.store.journal import AT_THE_LATEST_NOW, GIVEN, NOW, Item, just_now
 
 
 class OriginFields(TypedDict, total=False):
@@ -45,6 +45,8 @@ class ClaimFields(OriginFields, total=False):
     topic: str | None
 
 
+_JUST_NOW = 60 * 1_000_000
+"""A claim that was said this recently was timed by the host's own clock."""
 _FIELDS = frozenset({"statement", *ClaimFields.__annotations__})
 
 
@@ -115,6 +117,8 @@ def claim_item(
         0, 0, start, entry_id, kinds.ASSERT,
         origin=origin, given=timing == GIVEN, stated=stated, end=end, digest=digest,
     )  # fmt: skip
+    if start == captured and -_JUST_NOW < start - now <= 0:
+        timing = just_now(now)
     subjects = fields.names("subjects", get("subjects"))
     labels = [rest.get("topic"), *(() if " " in statement else subjects)]
     fields.screen_under("statement", labels, statement)
@@ -124,15 +128,16 @@ def claim_item(
     return Item(header, body, timing)
 
 
-_CHECKS: dict[str, Any] = {
-    "stated": fields.flag,
-    "topic": fields.optional,
-    "speaker": fields.optional,
-    "turn_id": fields.optional,
-    "conversation_id": fields.optional,
-    "by": fields.optional,
+BODY_CHECKS: dict[str, Any] = {
+    **dict.fromkeys(("topic", "speaker", "turn_id", "conversation_id", "by"), fields.optional),
     "verbatim": lambda name, value: fields.optional(name, value, fields.MAX_TEXT),
     "confidence": lambda name, value: fields.number(name, value, most=1),
+}
+"""The fields that a body holds just as they were given, each with its check."""
+
+_CHECKS: dict[str, Any] = {
+    **BODY_CHECKS,
+    "stated": fields.flag,
     "metadata": lambda _, value: fields.metadata(value),
     "captured_at": read_instant,
     "valid_from": read_instant,

@@ -83,7 +83,7 @@ def waiting_repeats(draft: Draft, folded: FoldedClass, gate: Gate) -> list[Heade
     return [
         node.header
         for node in filter(None, map(draft.fold.node, ids))
-        if node.pending and not node.retracted and node.header.origin != KEYED
+        if node.shown_as_pending
         if draft.fold.class_of(node.header.id).id not in passed
         if around(folded.claimed, node.header.start)
         if (body := draft.body(node.header.id)) and admits(gate, body) and _wording(body) in said

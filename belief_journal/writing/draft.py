@@ -130,7 +130,7 @@ class Draft:
 
     def _open(self, fold: Fold, classes: Sequence[FoldedClass]) -> _Disjuncts:
         found = tangles.near(fold, classes, self.now)
-        return {d.header.id: d for d in found if end_of(d.overlap) > self.now}
+        return {d.header.id: d for d in found if d.is_open(self.now)}
 
     def _queue_steps(self, before: Fold, was: _Disjuncts, now: _Disjuncts) -> Iterator[WriteStep]:
         """The review queue lists one disjunct of each tangle."""

@@ -2,7 +2,6 @@ import pytest
 
 from belief_journal import Journal, register_kind
 from belief_journal.admin import wording
-from belief_journal.core.explanation import RULES
 from belief_journal.core.fold import Status
 from belief_journal.reading.browse import history
 from tests.admin.stories import disjunct, move, say
@@ -64,7 +63,6 @@ def test_every_kind_of_entry_has_a_sentence_and_a_page(alice, journal, judge):
 
 
 def test_every_rule_and_status_has_words_that_can_be_translated():
-    assert set(RULES) <= set(wording.RULES)
     assert set(Status) == set(wording.STATUSES) == set(wording.SUMMARIES)
 
 

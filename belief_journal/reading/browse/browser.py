@@ -9,7 +9,7 @@ from typing import TypeVar
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold, FoldedDisjunct, Status
-from belief_journal.core.spans import FOREVER, end_of
+from belief_journal.core.spans import FOREVER
 from belief_journal.core.stored import Header, is_entry_id, to_entry
 from belief_journal.core.view import View
 from belief_journal.reading.request import preference
@@ -94,7 +94,7 @@ class Browser:
     def disjuncts(self, claim: Header) -> list[FoldedDisjunct]:
         """Those of its class that still wait for review."""
         found = self.fold.disjuncts(self.fold.class_of(claim.id))
-        return [disjunct for disjunct in found if end_of(disjunct.overlap) > self.view.at]
+        return [disjunct for disjunct in found if disjunct.is_open(self.view.at)]
 
     def steps(self, claim_id: str) -> list[Header]:
         """What has happened to a claim and to its restatements."""

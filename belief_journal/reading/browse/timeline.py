@@ -9,7 +9,7 @@ from typing import NamedTuple
 from belief_journal.core.classes import FoldedClass, by_rank
 from belief_journal.core.fold import Status
 from belief_journal.core.spans import Spans, intersect, subtract, union
-from belief_journal.core.stored import KEYED, Header
+from belief_journal.core.stored import Header
 from belief_journal.reading.browse.browser import Browser
 from belief_journal.search import documents
 from belief_journal.store.search import every
@@ -73,7 +73,7 @@ def _lane(browser: Browser, folded: FoldedClass) -> Lane | None:
         claim=best.header,
         start=nodes[0].header.start,
         status=status,
-        pending=all(node.pending and node.header.origin != KEYED for node in nodes),
+        pending=any(node.shown_as_pending for node in nodes),
         held=held,
         disputed=intersect(held, union(span for d in disjuncts for span in d.overlap)),
         outvoted=subtract(folded.claimed, held),

@@ -1,6 +1,7 @@
 -- Appends entries, with the index changes that go with them. All checks come before any change.
 -- ARGV[2]: agent id. ARGV[4]: the number of entries.
--- ARGV[3]: flags: 'p' to check the eviction policy, 'n' if the journal may be a new one.
+-- ARGV[3]: the writer's clock in seconds, and flags: 'p' to check the eviction policy, 'n' if the
+-- journal may be a new one.
 -- Then six for each entry: id, header, start, body, terms, and the claims it is filed under.
 -- Then steps, each as: its number of arguments, its name, its arguments.
 -- Returns {'ok', first seq, first recorded time, whether to wake a worker, whether the policy was
@@ -47,6 +48,12 @@ for _, i in ipairs(steps) do
   end
 end
 
+-- A journal's time never goes back, so a clock that is far ahead must not get into it. If Redis
+-- and the writer are over an hour apart, the earlier one is believed: that mistake passes.
+local writers_clock = string.match(ARGV[3], '%d+') * 1000000
+if clock > writers_clock + 3600000000 then
+  clock, now = writers_clock, math.max(writers_clock, last)
+end
 local first = math.max(clock, last + 1)
 local seq, recorded, annotated = position, first - 1, nil
 for i = 5, first_step - 1, 6 do
@@ -61,6 +68,7 @@ for i = 5, first_step - 1, 6 do
   -- An annotation takes effect with the first entry of its write. Given times stay as bytes,
   -- since Lua's numbers would round them.
   local default = under == '' and recorded or first
+  if mode == 'j' then mode = first > struct.unpack('>i8', start, 10) and 'n' or 'l' end
   if mode == 'n' or (mode == 'l' and struct.unpack('>i8', start, 2) > default) then
     start = struct.pack('>i8', default)
   else
