@@ -14,8 +14,10 @@ from pathlib import Path
 import pytest
 from django.core import serializers
 from django.core.management import call_command
+from django.utils.timezone import now
 
 from belief_journal import Journal, JournalUnavailable
+from belief_journal.models import IndexedJournal
 from belief_journal.monitoring.verify import verify
 from belief_journal.search import documents
 from belief_journal.store.keys import Key
@@ -163,6 +165,13 @@ def test_the_command_upgrades_every_journal_once(restore):
     restore("format-1"), restore("format-1-long"), Journal("new").append("Dana rows")
     assert run("belief_upgrade").startswith("2 of 3 journals")
     assert run("belief_upgrade").startswith("0 of 3 journals")
+
+
+def test_a_system_check_upgrades_nothing(restore):
+    restore("format-1")
+    IndexedJournal.objects.create(agent_id="support:ünï 42", position=38, last_activity=now())
+    assert "W007" not in run("check")
+    assert run("belief_upgrade").startswith("1 of 1 journals")
 
 
 def test_a_full_server_still_upgrades_and_erases(own_redis, restore):

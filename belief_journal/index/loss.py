@@ -18,6 +18,7 @@ from belief_journal.interruptions import pass_on
 from belief_journal.models import IndexedJournal
 from belief_journal.store import loss, shards
 from belief_journal.store.journal import Store
+from belief_journal.store.server import Outdated
 from belief_journal.store.snapshot import Snapshot
 
 logger = logging.getLogger("belief_journal")
@@ -31,8 +32,12 @@ def was_indexed(agent_id: str) -> bool:
 
 
 def is_lost(agent_id: str) -> bool:
+    store = Store(agent_id)
+    store.upgrades = False  # A system check must not shut out the release that is still running.
     try:
-        return not Snapshot(Store(agent_id)).state
+        return not Snapshot(store).state
+    except Outdated:
+        return False
     except JournalLost:
         return True
 

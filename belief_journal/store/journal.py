@@ -121,13 +121,15 @@ def expect_step(key: Key, field: str, value: int | bytes) -> WriteStep:
 class Store:
     """Making one does no I/O and reads no settings."""
 
-    __slots__ = ("_given", "_keys", "_server", "agent_id", "restoring")
+    __slots__ = ("_given", "_keys", "_server", "agent_id", "restoring", "upgrades")
 
     def __init__(self, agent_id: str, through: Server | None = None) -> None:
         self.agent_id = agent_id
         self._given = through
         self.restoring = False
         """An export is being put back, so the journal may be a lost one."""
+        self.upgrades = True
+        """If not, a script raises `Outdated` for a journal of an earlier version."""
         self._server: Server | None = None
         self._keys: list[bytes] = []
 
@@ -147,7 +149,8 @@ class Store:
             except JournalLost:
                 raise loss.error_for(self) from None
             except Outdated:
-                pass
+                if not self.upgrades:
+                    raise
             self.upgrade()
 
     def upgrade(

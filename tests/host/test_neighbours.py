@@ -191,7 +191,7 @@ def test_a_soft_time_limit_ends_the_task_with_its_work_committed(journal, config
             return ["compatible"] * len(pairs)
 
     configure(JUDGE=(judge := Slow()))
-    journal.append_many({"statement": f"Dana n{i}", "subjects": ["dana"]} for i in range(40))
+    journal.append_many({"statement": f"Dana likes n{i}", "subjects": ["dana"]} for i in range(40))
     with pytest.raises(SoftTimeLimitExceeded):
         tasks.drain("agent-1")
     assert (judge.calls, sum(not c.pending for c in journal.sheet(limit=40).claims)) == (3, 3)
