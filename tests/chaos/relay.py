@@ -22,7 +22,7 @@ class _Connection(socketserver.BaseRequestHandler):
         with suppress(OSError), socket.create_connection(address) as redis:
             threading.Thread(target=self.forward, args=(redis,), daemon=True).start()
             while reply := redis.recv(65536):
-                if self.server.swallow.is_set() and reply.startswith(b"*4\r\n$2\r\nok"):
+                if self.server.swallow.is_set() and reply[2:].startswith(b"\r\n$2\r\nok"):
                     self.server.swallow.clear()
                     break
                 self.request.sendall(reply)
