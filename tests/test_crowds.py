@@ -88,3 +88,13 @@ def test_an_instant_judge_is_spared_claims_with_no_word_in_common(
     new = claim("The user is no longer into Bonobo", "user")
     met = shortlist_of(journal, configure, crowd, new, instant)
     assert (met[0], len(met)) == ("The user likes Bonobo", places)
+
+
+def test_a_slot_too_large_to_search_is_reached_through_the_rarer_word(journal, configure):
+    rival = claim("Tom works at Acme", "tom")
+    journal.append(**rival)
+    journal.append_many(claim(word, "tom") for word in made_up(1000))
+    crowd = [claim(f"{name} works at Acme", name) for name in made_up(120, 1)]
+    crowd += [claim(word, "tom") for word in made_up(50, 2)]
+    met = shortlist_of(journal, configure, crowd, claim("Tom now works at Birch", "tom"))
+    assert met[0] == rival["statement"]

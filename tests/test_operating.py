@@ -178,6 +178,16 @@ def test_verify_finds_damage_and_repair_mends_it(journal, lived_in, damage):
     assert (journal.sheet().serialize(), journal.disjuncts(), journal.entries()) == before
 
 
+def test_repair_keeps_ended_claims_out_of_a_search_of_now(journal, lived_in):
+    def states():
+        return sorted(d[: documents.STATE + 1] for d in lived_in.command("HVALS", Key.documents))
+
+    before = states()
+    DAMAGE["documents"](lived_in)
+    output("belief_verify", "--repair")
+    assert states() == before
+
+
 def test_a_damaged_entry_is_named_left_out_and_blocks_nothing(journal, caplog):
     bad, _ = journal.append("Dana rows"), journal.append("Dana sails")
     journal._store.command("HSET", Key.content, bad.id, b"\xc1junk")

@@ -67,12 +67,19 @@ def misindexed(
         whole = document and document[documents.ID.start :] == header.id.encode() + terms
         if not whole or lacking & _postings(document):
             yield "documents", header.id, ()
-        # A document may end late, by the moment that its write took. Early would hide a live claim.
-        elif document[documents.END] < documents.sortable(end) or (
-            document[documents.STATE] != documents.LIVE and end > now
-        ):
+        elif _ends_wrongly(document, header, end, now):
             shown = state if end <= now else documents.LIVE
             yield "ends of documents", header.id, [search.end_document(header.id, shown, end)]
+
+
+def _ends_wrongly(document: bytes, header: Header, end: int, now: int) -> bool:
+    """It may end late, by the moment that its write took. Early would hide a live claim."""
+    never_ended = not any(document[documents.SINCE])
+    return (
+        document[documents.END] < documents.sortable(end)
+        or (document[documents.STATE] != documents.LIVE and end > now)
+        or (never_ended and end < header.end)
+    )
 
 
 def strays(store: Store) -> Iterator[Fault]:
