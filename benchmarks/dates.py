@@ -12,15 +12,19 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from belief_journal.core.turns import Turn, generate_candidates
+from django.conf import settings
+
+from belief_journal.core.turns import Turn, generate_candidates, interpretations
 from belief_journal.providers.local.resolver import LocalResolver
+
+settings.configure(BELIEF_JOURNAL={"REDIS_URL": "redis://unused"})
 
 
 def pinned_days(row):
     """The days that the resolver gives for words that overlap the row's span."""
     said_at = datetime.fromisoformat(row["said_at"]).replace(tzinfo=UTC)
     turn = Turn(turn_id="t", text=row["text"], captured_at=said_at, speaker="user")
-    start = row["text"].lower().find(row["span"].lower())
+    start = row["text"].lower().find(row["span"].lower()) if "span" in row else -1
     end = start + len(row["span"]) if start >= 0 else len(row["text"])
     candidates = generate_candidates("t", turn.text)
     return {
@@ -28,7 +32,7 @@ def pinned_days(row):
         for candidate, found in zip(
             candidates, LocalResolver().resolve(turn, candidates), strict=True
         )
-        for reference in (found.references if found else ())
+        for reference in (r for claim in interpretations(found) for r in claim.references)
         if reference.day
         if candidate.start + reference.start < end and start < candidate.start + reference.end
     }

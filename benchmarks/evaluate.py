@@ -16,7 +16,7 @@ from django.core.management import call_command
 
 from example_project.servers import RedisServer
 
-PARTS = ("pairs", "facts", "locomo", "speed")
+PARTS = ("conversations", "stories", "turns", "pairs", "facts", "locomo", "speed")
 
 
 def main() -> None:
@@ -25,7 +25,8 @@ def main() -> None:
     parser.add_argument("--judge", default="local", help="A value of the JUDGE setting.")
     parser.add_argument("--embedder", default="local", help="A value of EMBEDDER, or 'none'.")
     parser.add_argument("--only", action="append", choices=PARTS, help="Run just this part.")
-    parser.add_argument("--verbose", action="store_true", help="List each wrong verdict.")
+    parser.add_argument("--files", default="*", help="Score just the files named like this.")
+    parser.add_argument("--verbose", action="store_true", help="List each miss.")
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
         parser.error(f"{arguments.data} is not a folder.")
@@ -48,7 +49,7 @@ def main() -> None:
         from benchmarks.evaluation.run import Run
 
         embedder = None if arguments.embedder == "none" else arguments.embedder
-        run = Run(arguments.data, arguments.judge, embedder, arguments.verbose)
+        run = Run(arguments.data, arguments.judge, embedder, arguments.verbose, arguments.files)
         for part in arguments.only or PARTS:
             print(f"\n## {part}\n", flush=True)
             for line in import_module(f"benchmarks.evaluation.{part}").report(run):

@@ -1,12 +1,10 @@
 from datetime import date, datetime
 
 import pytest
-from dateutil.easter import easter as known_easter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from belief_journal.language.dates import find_dates
-from belief_journal.language.dates.arithmetic import easter
 
 TUESDAY = datetime(2026, 9, 1, 10)
 AHEAD = {
@@ -113,10 +111,6 @@ def test_the_lean_chooses_between_past_and_future():
 def test_a_period_has_a_last_day():
     (found,) = find_dates("last month", datetime(2027, 1, 2))
     assert (found.day, found.last_day) == (date(2026, 12, 1), date(2026, 12, 31))
-
-
-def test_easter_agrees_with_another_computation():
-    assert all(easter(year) == known_easter(year) for year in range(1900, 2200))
 
 
 @given(

@@ -154,8 +154,15 @@ def test_nonsense_from_the_judge_is_an_outage(journal, say, judge, answer):
 
 
 @pytest.mark.parametrize("types", [("note", "trait"), ("trait", "note"), ("note", "note")])
-def test_a_note_neither_closes_nor_is_closed(journal, say, judge, types):
+def test_an_update_closes_with_a_note_on_either_side(journal, say, judge, types):
     judge.says("update", OSLO, LIMA)
+    say(OSLO, types[0]), say(LIMA, types[1])
+    assert (after(journal), journal.disjuncts()) == ([LIMA], [])
+
+
+@pytest.mark.parametrize("types", [("note", "trait"), ("trait", "note"), ("note", "note")])
+def test_a_bare_conflict_with_a_note_is_a_disjunct(journal, say, judge, types):
+    judge.says("conflict", OSLO, LIMA)
     say(OSLO, types[0]), say(LIMA, types[1])
     assert after(journal) == [LIMA, OSLO]
     assert [d.reason for d in journal.disjuncts()] == ["note"]

@@ -21,6 +21,7 @@ _of_a_journal = [
     path("entries/", entries.Entries.as_view(), name="entries"),
     path("entries/<str:entry_id>/", include(_of_an_entry)),
     path("turns/", capture.Turns.as_view(), name="turns"),
+    path("turns/retract/", capture.RetractedTurns.as_view(), name="retract_turn"),
     path("messages/", capture.Messages.as_view(), name="messages"),
     path("questions/", capture.Questions.as_view(), name="questions"),
     path("questions/<str:question_id>/answer/", capture.Answers.as_view(), name="answer"),

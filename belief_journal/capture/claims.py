@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from hashlib import blake2b
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from belief_journal.capture.context import MAX_TURN_TEXT, turn_of
 from belief_journal.capture.resolution import NEVER_RECORD
@@ -14,20 +15,19 @@ from belief_journal.capture.screening import screened
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
 from belief_journal.core.gate import Gate
-from belief_journal.core.stored import pack, unpack
+from belief_journal.core.stored import Header, pack, unpack
 from belief_journal.core.turns import (
     TAG_PREFIX,
     Candidate,
-    Resolution,
+    ResolvedClaim,
     Turn,
     generate_candidates,
     is_agent,
 )
-from belief_journal.exceptions import IdempotencyConflict, InvalidEntry, LimitExceeded
+from belief_journal.exceptions import InvalidEntry, LimitExceeded
 from belief_journal.inputs import fields
 from belief_journal.language.text import normalize
-from belief_journal.store.journal import Item, Store
-from belief_journal.store.snapshot import Snapshot
+from belief_journal.store.journal import Item
 from belief_journal.writing.claims import claim_item, new_ids, tags_given
 
 
@@ -64,10 +64,24 @@ class Intake(Struct, frozen=True, kw_only=True):
     stated: bool
     metadata: dict[str, Any]
     writer: Gate = ()
+    conversation_id: str | None = None
+    version: int = 0
+    """How many times other words were captured under its id."""
 
     def ids(self) -> Iterator[str]:
         """The same for the same turn. A waiting turn takes the first, and its claims the rest."""
-        return new_ids((*self.scope, "", kinds.TURN), self.turn.turn_id)
+        versioned = (str(self.version),) if self.version else ()
+        return new_ids((*self.scope, "", kinds.TURN, *versioned), self.turn.turn_id)
+
+    @property
+    def digest(self) -> bytes:
+        """Enough to tell other words from these after an erasure, but not to recover them."""
+        said = "\0".join((self.turn.turn_id, self.turn.speaker or "", self.turn.text))
+        return blake2b(said.encode(), digest_size=2).digest()
+
+    def header(self) -> Header:
+        """That of an entry for the turn as a whole."""
+        return Header(0, 0, 0, next(self.ids()), kinds.TURN, digest=self.digest)
 
 
 def take_in(
@@ -80,6 +94,8 @@ def take_in(
     tags: object = None,
     stated: object = None,
     metadata: object = None,
+    conversation_id: str | None = None,
+    writer: Gate = (),
 ) -> Intake:
     said = fields.plain("text", text, MAX_TURN_TEXT)
     name = next(new_ids()) if turn_id is None else fields.text("turn_id", turn_id, fields.MAX_NAME)
@@ -92,11 +108,8 @@ def take_in(
     if len(sentences) > fields.MAX_BATCH:
         raise LimitExceeded("text", f"a turn holds at most {fields.MAX_BATCH:,} sentences.")
     turn, broken = screened(turn_of(name, said, context))
-    refused = {
-        c: _skipped(c, NEVER_RECORD if c.start in broken else "too_long", broken.get(c.start))
-        for c in sentences
-        if c.start in broken or len(c.text) > fields.MAX_TEXT
-    }
+    reasons = ((c, _refusal(c, turn, broken)) for c in sentences)
+    refused = {c: _skipped(c, why, broken.get(c.start)) for c, why in reasons if why}
     by_agent = is_agent(turn.speaker) or turn.speaker == agent_id
     return Intake(
         turn=turn,
@@ -106,7 +119,17 @@ def take_in(
         tags=own_tags,
         stated=not by_agent if stated is None else fields.flag("stated", stated),
         metadata=unpack(fields.metadata(metadata)),
+        conversation_id=conversation_id,
+        writer=writer,
     )
+
+
+def _refusal(candidate: Candidate, screened_turn: Turn, broken: dict[int, str]) -> str | None:
+    if candidate.start in broken:
+        return NEVER_RECORD
+    if screened_turn.text[candidate.start : candidate.end] != candidate.text:
+        return "memory"
+    return "too_long" if len(candidate.text) > fields.MAX_TEXT else None
 
 
 def _skipped(candidate: Candidate, reason: str, rule: str | None = None) -> Skipped:
@@ -119,7 +142,7 @@ def _skipped(candidate: Candidate, reason: str, rule: str | None = None) -> Skip
     )
 
 
-def evidence_of(resolution: Resolution) -> dict[str, Any]:
+def evidence_of(resolution: ResolvedClaim) -> dict[str, Any]:
     """What an entry keeps of its resolution. The index builds a `ResolutionRecord` from it."""
     return {
         "candidate_id": resolution.candidate_id,
@@ -133,7 +156,12 @@ def evidence_of(resolution: Resolution) -> dict[str, Any]:
 
 
 def claim_items(
-    intake: Intake, resolved: Sequence[Resolution], ids: Iterator[str], now: int, *, audited: bool
+    intake: Intake,
+    resolved: Sequence[ResolvedClaim],
+    ids: Iterator[str],
+    now: int,
+    *,
+    audited: bool,
 ) -> list[Item]:
     """The turn's claims. With resolution switched off they are not `audited`: no tag, no record."""
     turn, items = intake.turn, list[Item]()
@@ -145,7 +173,7 @@ def claim_items(
             "turn": {"candidate_id": resolution.candidate_id, "length": len(turn.text)}
         }
         if not items:
-            detail["turn"]["skipped"] = {r.candidate_id: r.skip for r in resolved if r.skip}
+            detail["turn"]["skipped"] = reasons_for(resolved)
         if audited:
             detail["resolution"] = evidence_of(resolution)
         claim = {
@@ -156,15 +184,17 @@ def claim_items(
             "topic": resolution.topic,
             "valid_from": resolution.valid_from,
             "tags": (*intake.tags, resolution.subject_tag) if audited else intake.tags,
-            "stated": intake.stated,
+            "valid_to": resolution.valid_to,
+            "stated": intake.stated and resolution.stated,
             "speaker": turn.speaker,
             "turn_id": turn.turn_id,
+            "conversation_id": intake.conversation_id,
             "captured_at": turn.captured_at,
             "metadata": intake.metadata,
         }
-        items.append(
-            claim_item(next(ids), claim, now=now, writer=intake.writer, detail=pack(detail))
-        )
+        item = claim_item(next(ids), claim, now=now, writer=intake.writer, detail=pack(detail))
+        first = item._replace(header=replace(item.header, digest=intake.digest))
+        items.append(item if items else first)
     return items
 
 
@@ -177,29 +207,7 @@ def outcome(intake: Intake, entries: Sequence[Entry], reasons: dict[str, str | N
     )
 
 
-def earlier_outcome(store: Store, intake: Intake) -> Captured | None:
-    """What became of this turn when it was captured before, if it was."""
-    snapshot = Snapshot(store)
-    ids = list(islice(intake.ids(), len(intake.candidates) + 1))
-    snapshot.load(ids)
-    found = snapshot.entries([headers[0] for i in ids if (headers := snapshot.headers(i))])
-    if not found:
-        return None
-    turn, texts = intake.turn, {c.candidate_id: c.text for c in intake.candidates}
-    conflict = IdempotencyConflict("turn_id", "was already used for a different turn.")
-    if found[0].kind == kinds.TURN and found[0].detail:
-        if (found[0].detail["turn"]["text"], found[0].speaker) != (turn.text, turn.speaker):
-            raise conflict
-        return Captured(turn_id=turn.turn_id, skipped=intake.refused, deferred=True)
-    claims = [entry for entry in found if entry.kind == kinds.ASSERT and not entry.erased]
-    erased = any(entry.erased and entry.kind == kinds.ASSERT for entry in found)
-    reasons: dict[str, str | None] = dict.fromkeys(
-        texts, "erased" if erased else "already_captured"
-    )
-    for entry in claims:
-        origin = entry.detail["turn"]
-        then = (entry.verbatim, origin["length"], entry.speaker)
-        if then != (texts.get(origin["candidate_id"]), len(turn.text), turn.speaker):
-            raise conflict
-        reasons |= {origin["candidate_id"]: None, **origin.get("skipped", {})}
-    return outcome(intake, claims, reasons)
+def reasons_for(resolved: Sequence[ResolvedClaim]) -> dict[str, str | None]:
+    """Why each sentence that gave no claim was skipped."""
+    kept = {found.candidate_id for found in resolved if found.skip is None}
+    return {found.candidate_id: found.skip for found in resolved if found.candidate_id not in kept}

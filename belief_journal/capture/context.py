@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import logging
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from belief_journal.core.spans import to_datetime
 from belief_journal.core.turns import Turn, WindowTurn
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import Instant, read_instant
-from belief_journal.language.sentences import sentence_spans
+from belief_journal.language.sentences import MEMORY_BLOCK, sentence_spans
 from belief_journal.store.server import server
 
 logger = logging.getLogger("belief_journal")
@@ -82,13 +85,18 @@ def turn_of(turn_id: str, text: str, context: object) -> Turn:
     window, truncated = context.bounded_window()
     return Turn(
         turn_id=turn_id,
-        text=text,
+        text=_without_memory(text),
         captured_at=context.captured_at,
         speaker=context.speaker,
         timezone=context.timezone,
-        window=window,
+        window=tuple(replace(said, text=_without_memory(said.text)) for said in window),
         window_truncated=truncated,
     )
+
+
+def _without_memory(text: str) -> str:
+    """Blanks out what the journal itself wrote for a prompt. All else keeps its offsets."""
+    return re.sub(MEMORY_BLOCK, lambda block: " " * len(block[0]), text, flags=re.DOTALL)
 
 
 def _last_sentences(text: str, room: int) -> str:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from hashlib import blake2b
 from typing import Any
 
 from belief_journal.capture.claims import Intake, take_in
-from belief_journal.capture.context import WINDOW_MAX_TURNS, TurnContext
+from belief_journal.capture.context import MAX_TURN_TEXT, WINDOW_MAX_TURNS, TurnContext
 from belief_journal.core.turns import WindowTurn, is_agent
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
 from belief_journal.inputs import fields
 from belief_journal.writing.claims import new_ids
 
+DEFAULT_ROLES = ("user",)
 _NOT_CONVERSATION = ("system", "developer", "tool", "function")
 _MESSAGE_FIELDS = {"text": "content", "turn_id": "id", "speaker": "name"}
 
@@ -23,14 +26,17 @@ def read_messages(
     messages: object,
     conversation_id: object,
     timezone: str,
-    **shared: object,
+    roles: object = DEFAULT_ROLES,
+    **shared: Any,
 ) -> list[Intake]:
-    """Checks every message before any is captured. `shared` is `tags` and `metadata`."""
+    """Checks every message before any is captured. `shared` is `tags`, `metadata` and `writer`."""
     if isinstance(messages, str | bytes) or not isinstance(messages, Sequence):
         raise InvalidEntry("messages", f"must be a list of objects, not {type(messages).__name__}.")
     if len(messages) > fields.MAX_BATCH:
         raise LimitExceeded("messages", f"a call takes at most {fields.MAX_BATCH:,}.")
-    conversation = fields.optional("conversation_id", conversation_id, 200) or next(new_ids())
+    stored = _stored_roles(roles)
+    shared["conversation_id"] = fields.optional("conversation_id", conversation_id, 200)
+    namer = _Namer(shared["conversation_id"] or next(new_ids()))
     intakes: dict[str, Intake] = {}
     window: list[WindowTurn] = []
     for index, message in enumerate(messages):
@@ -41,25 +47,58 @@ def read_messages(
             text = "" if role in _NOT_CONVERSATION else _text_of(message.get("content"))
             if not text.strip():
                 continue
+            speaker = fields.optional("speaker", message.get("name")) or role
             turn_id = message.get("id")
-            turn_id = f"{conversation}:{index}" if turn_id is None else turn_id
-            said_at = (
-                {}
-                if message.get("captured_at") is None
-                else {"captured_at": message["captured_at"]}
+            if turn_id is None:
+                turn_id = namer.name(speaker, fields.plain("text", text, MAX_TURN_TEXT))
+            if _side(role) in stored:
+                said_at = {
+                    key: message[key] for key in ["captured_at"] if message.get(key) is not None
+                }
+                # One turn more than fits, so that the context can tell that its window was cut.
+                recent = window[-WINDOW_MAX_TURNS - 1 :]
+                context = TurnContext(speaker, timezone=timezone, window=recent, **said_at)
+                intake = take_in(
+                    agent_id,
+                    journal_tags,
+                    text,
+                    turn_id,
+                    context,
+                    stated=not is_agent(role),
+                    **shared,
+                )
+                if intakes.setdefault(turn_id, intake) is not intake:
+                    raise InvalidEntry("turn_id", "is also that of an earlier message.")
+            window.append(
+                WindowTurn(fields.plain("turn_id", turn_id), speaker.strip(), text[-MAX_TURN_TEXT:])
             )
-            # One turn more than fits, so that the context can tell that its window was cut.
-            recent = window[-WINDOW_MAX_TURNS - 1 :]
-            context = TurnContext(
-                message.get("name") or role, timezone=timezone, window=recent, **said_at
-            )
-            intake = take_in(
-                agent_id, journal_tags, text, turn_id, context, stated=not is_agent(role), **shared
-            )
-            if intakes.setdefault(turn_id, intake) is not intake:
-                raise InvalidEntry("turn_id", "is also that of an earlier message.")
-        window.append(WindowTurn(turn_id, context.speaker, text))
     return list(intakes.values())
+
+
+def _side(role: str) -> str:
+    """Transcripts have many words for the two sides of a chat, such as "human" and "ai"."""
+    return "assistant" if is_agent(role) else "user"
+
+
+def _stored_roles(roles: object) -> set[str]:
+    given = {role.lower() for role in fields.names("roles", roles, stored=False)}
+    if not given or not given <= {"user", "assistant"}:
+        raise InvalidEntry("roles", "must be a list of 'user', 'assistant' or both.")
+    return given
+
+
+class _Namer:
+    """Gives a message that has no id one made of its conversation and words, never its position."""
+
+    def __init__(self, conversation: str) -> None:
+        self._conversation = conversation
+        self._times_said = Counter[str]()
+
+    def name(self, speaker: str, text: str) -> str:
+        digest = blake2b(f"{speaker}\0{text.strip()}".encode(), digest_size=8).hexdigest()
+        self._times_said[digest] += 1
+        times = self._times_said[digest]
+        return f"{self._conversation}:{digest}" + (f"-{times}" if times > 1 else "")
 
 
 def _text_of(content: Any) -> str:

@@ -15,9 +15,9 @@ from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import end_of
 from belief_journal.core.stored import pack
 from belief_journal.core.turns import TAG_PREFIX, Reference, ReferenceKind, ResolutionStatus, Turn
-from belief_journal.language.english import as_opening, in_place_of
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver.filing import Filing, file
+from belief_journal.providers.local.resolver.rewrite import as_opening, in_place_of
 from belief_journal.search import documents
 from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
@@ -120,7 +120,7 @@ def answered(entry: Entry, index: int, answer: str) -> tuple[dict[str, Any], byt
     return claim, pack({"resolution": evidence | settled})
 
 
-_KEPT = ("stated", "speaker", "turn_id", "verbatim", "captured_at", "metadata")
+_KEPT = ("stated", "speaker", "turn_id", "conversation_id", "verbatim", "captured_at", "metadata")
 
 
 def _substituted(statement: str, surface: str, meaning: str) -> str:

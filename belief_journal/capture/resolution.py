@@ -8,24 +8,28 @@ from collections.abc import Sequence
 from datetime import datetime
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from belief_journal import conf, providers
 from belief_journal.capture.context import MAX_TURN_TEXT, TurnContext, turn_of
 from belief_journal.capture.screening import screened
 from belief_journal.core.turns import (
+    Answer,
     Candidate,
     Interpretation,
     Reference,
     ReferenceKind,
-    Resolution,
     ResolutionStatus,
+    ResolvedClaim,
     Turn,
+    generate_candidates,
+    interpretations,
 )
 from belief_journal.exceptions import InvalidEntry, NeverRecordError
 from belief_journal.inputs import fields
 from belief_journal.interruptions import pass_on
 from belief_journal.providers.local.resolver import LocalResolver
+from belief_journal.providers.local.resolver.filing import Filing
 from belief_journal.providers.resolver import Resolver
 from belief_journal.providers.usage import metered
 from belief_journal.store import usage
@@ -36,7 +40,9 @@ logger = logging.getLogger("belief_journal")
 KILL_SWITCH = "BELIEF_JOURNAL_RESOLUTION_ENABLED"
 NEVER_RECORD = "never_record"
 
-Answers = Sequence[Interpretation | None]
+Answers = Sequence[Sequence[Interpretation]]
+"""For each sentence, what the resolver made of it. Empty where it gave nothing usable."""
+MOST_CLAIMS_PER_SENTENCE = 32
 
 
 def active_resolver() -> Resolver | None:
@@ -53,10 +59,11 @@ def is_remote(resolver: Resolver | None) -> bool:
 
 def resolve_references(
     candidate: Candidate, turn_text: str, context: TurnContext | None = None
-) -> Resolution:
+) -> ResolvedClaim:
     """Rewrites one sentence of a turn so that it stands alone. It writes nothing.
 
-    If the resolver fails or is switched off, the result is `degraded` and keeps the verbatim text.
+    The result is its first claim, with any others in `further`. If the resolver fails or is
+    switched off, the result is `degraded` and keeps the verbatim text.
     """
     text = fields.plain("turn_text", turn_text, MAX_TURN_TEXT)
     if (
@@ -66,8 +73,19 @@ def resolve_references(
         raise InvalidEntry("candidate", "must be one that generate_candidates found in turn_text.")
     turn, _ = screened(turn_of(candidate.turn_id, text, context))
     if turn.text[candidate.start : candidate.end] != candidate.text:
-        return _degraded(turn, candidate, Interpretation(statement="", skip=NEVER_RECORD))
-    return resolutions(turn, [candidate], ask(active_resolver(), turn, [candidate]))[0]
+        return _degraded(turn, candidate, [Interpretation(statement="", skip=NEVER_RECORD)])
+    first, *further = resolutions(turn, [candidate], ask(active_resolver(), turn, [candidate]))
+    return replace(first, further=tuple(further))
+
+
+def filing_of(statement: str) -> Filing:
+    """The subjects and type that capture would give a statement, were the user to say it."""
+    turn = turn_of("", fields.text("statement", statement), TurnContext("user"))
+    found = ask(LocalResolver(), turn, generate_candidates("", turn.text)) or ()
+    claims = [claim for answer in found for claim in answer if claim.skip is None]
+    subjects = tuple(dict.fromkeys(subject for claim in claims for subject in claim.subjects))
+    claim_type = claims[0].claim_type if len(claims) == 1 else "note"
+    return Filing(subjects[: fields.MAX_NAMES], claim_type)
 
 
 def ask(
@@ -96,51 +114,57 @@ def ask(
     return answers
 
 
-def _storable(answer: Interpretation | None) -> Interpretation | None:
-    """None for an answer that a write would refuse, so that it cannot cost the whole turn."""
-    if answer is None:
-        return None
+def _storable(answer: Answer) -> list[Interpretation]:
+    """Empty for an answer that a write would refuse, so that it cannot cost the whole turn."""
     try:
-        answer = msgspec.json.decode(msgspec.json.encode(answer), type=Interpretation)
-        if answer.skip is None:
-            fields.text("statement", answer.statement)
-            fields.names("subjects", answer.subjects)
-            fields.optional("topic", answer.topic)
-    except (InvalidEntry, NeverRecordError, msgspec.ValidationError):
-        return None
-    return answer
+        found = msgspec.json.decode(
+            msgspec.json.encode(interpretations(answer)), type=list[Interpretation]
+        )
+        for claim in found:
+            if claim.skip is None:
+                fields.text("statement", claim.statement)
+                fields.names("subjects", claim.subjects)
+                fields.optional("topic", claim.topic)
+    except (InvalidEntry, NeverRecordError, msgspec.ValidationError, TypeError):
+        return []
+    return found if len(found) <= MOST_CLAIMS_PER_SENTENCE else []
 
 
 def resolutions(
     turn: Turn, candidates: Sequence[Candidate], answers: Answers | None
-) -> list[Resolution]:
-    """One for each candidate. Those without an answer are selected and filed by local rules."""
-    answers = answers or [None] * len(candidates)
-    unanswered = [c for c, answer in zip(candidates, answers, strict=True) if answer is None]
+) -> list[ResolvedClaim]:
+    """At least one a candidate. One without an answer is selected and filed by local rules."""
+    answers = answers or [()] * len(candidates)
+    unanswered = [c for c, answer in zip(candidates, answers, strict=True) if not answer]
     local = ask(LocalResolver(), turn, unanswered) if unanswered else None
     fallback = dict(zip(unanswered, local or (), strict=False))
-    return [
-        _resolved(turn, candidate, answer)
-        if answer
-        else _degraded(turn, candidate, fallback.get(candidate))
-        for candidate, answer in zip(candidates, answers, strict=True)
-    ]
+    resolved: list[ResolvedClaim] = []
+    for candidate, answer in zip(candidates, answers, strict=True):
+        resolved += (_resolved(turn, candidate, claim) for claim in answer)
+        if not answer:
+            resolved.append(_degraded(turn, candidate, fallback.get(candidate, ())))
+    return resolved
 
 
 def _unable_to_close(answer: Interpretation) -> Interpretation:
-    """Where the tag cannot tell the reconciler of a gap, the claim is a note, which closes none."""
+    """Where the tag cannot tell the reconciler of a gap, the claim is an inferred note."""
     gap = any(r.status is ResolutionStatus.evidence_gap for r in answer.references)
-    return msgspec.structs.replace(answer, claim_type="note") if gap else answer
+    return replace(answer, claim_type="note", stated=False) if gap else answer
 
 
-def _degraded(turn: Turn, candidate: Candidate, filed: Interpretation | None) -> Resolution:
-    filed = _unable_to_close(filed or Interpretation(statement=""))
-    return Resolution(
-        statement=candidate.text,
+def _degraded(turn: Turn, candidate: Candidate, local: Sequence[Interpretation]) -> ResolvedClaim:
+    """The sentence as it was said. With several facts, it is a note about all their subjects."""
+    filed = _unable_to_close(local[0]) if local else Interpretation(statement="")
+    subjects = tuple(dict.fromkeys(s for claim in local for s in claim.subjects))
+    single = len(local) == 1
+    return ResolvedClaim(
+        statement=filed.statement if filed.skip else candidate.text,
         skip=filed.skip,
-        subjects=filed.subjects,
-        claim_type=filed.claim_type,
-        topic=filed.topic,
+        subjects=subjects[: fields.MAX_NAMES],
+        claim_type=filed.claim_type if single else "note",
+        topic=filed.topic if single else None,
+        stated=filed.stated,
+        valid_to=filed.valid_to if single else None,
         candidate_id=candidate.candidate_id,
         verbatim=candidate.text,
         context=turn,
@@ -149,14 +173,18 @@ def _degraded(turn: Turn, candidate: Candidate, filed: Interpretation | None) ->
     )
 
 
-def _resolved(turn: Turn, candidate: Candidate, answer: Interpretation) -> Resolution:
+def _resolved(turn: Turn, candidate: Candidate, answer: Interpretation) -> ResolvedClaim:
     status, assumptions, valid_from = weigh(answer.references, turn)
+    start, end = answer.span or (0, len(candidate.text))
+    within = (r for r in answer.references if start <= r.start and r.end <= end)
+    references = tuple(replace(r, start=r.start - start, end=r.end - start) for r in within)
+    answer = replace(answer, references=references)
     if status is not ResolutionStatus.evidence_gap:
         answer = _unable_to_close(answer)
-    return Resolution(
+    return ResolvedClaim(
         **asdict(answer),
         candidate_id=candidate.candidate_id,
-        verbatim=candidate.text,
+        verbatim=candidate.text[start:end] or candidate.text,
         context=turn,
         status=status,
         assumptions=assumptions,

@@ -13,13 +13,14 @@ import msgspec
 import regex
 
 from belief_journal.capture.claims import Intake, claim_items
+from belief_journal.capture.echoes import without_echoes
 from belief_journal.capture.resolution import active_resolver, ask, is_remote, resolutions
 from belief_journal.capture.screening import screened
-from belief_journal.core import kinds
+from belief_journal.capture.withdrawing import obey
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import to_micros
 from belief_journal.core.stored import Body, Header
-from belief_journal.core.turns import Resolution
+from belief_journal.core.turns import ResolvedClaim
 from belief_journal.exceptions import NeverRecordError
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver import LocalResolver
@@ -69,16 +70,17 @@ _order = _Order()
 
 def enqueue(store: Store, intake: Intake) -> None:
     """One round trip. Raises `AlreadyWritten` for a turn that was captured before."""
-    turn, entry_id = intake.turn, next(intake.ids())
+    turn, header = intake.turn, intake.header()
     body = Body(
         detail=msgspec.json.encode(intake),
         tags=intake.tags,
         captured=to_micros(turn.captured_at),
         speaker=turn.speaker,
         turn_id=turn.turn_id,
+        conversation_id=intake.conversation_id,
     )
-    step = turns.add(entry_id, _order.next(store.now()))
-    store.write([Item(Header(0, 0, 0, entry_id, kinds.TURN), body)], [step])
+    step = turns.add(header.id, _order.next(store.now()))
+    store.write([Item(header, body)], [step])
 
 
 def resolve_waiting(lease: Lease) -> int | None:
@@ -98,6 +100,7 @@ def resolve_waiting(lease: Lease) -> int | None:
             if failed and (second := _next_try(lease, waiting.header)):
                 return second
             resolved = resolutions(intake.turn, intake.candidates, answers)
+            obey(store, intake, resolved)
             items = _claims(store, intake, resolved, audited=resolver is not None)
         if not failed:
             steps.append(turns.end_outage())
@@ -113,6 +116,14 @@ def _next_try(lease: Lease, header: Header) -> int | None:
     since = max(turns.record_outage(lease, now), header.recorded // 1_000_000)
     limit = since + PATIENCE_SECONDS
     return min(now + max(now - since, _FIRST_DELAY), limit) if now < limit else None
+
+
+def with_id(store: Store, gate: Gate, turn_id: str) -> list[str]:
+    """The entry ids of the waiting turns that have this turn id and that the gate admits."""
+    found = _load(store, turns.ids(store))
+    return [
+        w.header.id for w in found if w.body and w.body.turn_id == turn_id and admits(gate, w.body)
+    ]
 
 
 def release_for_erasure(store: Store, gate: Gate, subject: str | None) -> list[str]:
@@ -166,8 +177,9 @@ def _load(store: Store, ids: Sequence[str]) -> Iterator[_Waiting]:
 
 
 def _claims(
-    store: Store, intake: Intake, resolved: Sequence[Resolution], *, audited: bool
+    store: Store, intake: Intake, resolved: Sequence[ResolvedClaim], *, audited: bool
 ) -> list[Item]:
+    resolved = without_echoes(store, intake, resolved)
     try:
         return claim_items(
             intake, resolved, islice(intake.ids(), 1, None), store.now(), audited=audited

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from belief_journal.core.fold import Fold
 from belief_journal.core.gate import may_close
 from belief_journal.core.precedence import LATER, precedence
 from belief_journal.core.spans import FOREVER, Spans, around, end_of, intersect, subtract
-from belief_journal.core.stored import BLANK, KEYED, MISRECORDED, OUTVOTED, SETTLED, Header
+from belief_journal.core.stored import BLANK, KEYED, MISRECORDED, OUTVOTED, SETTLED, Body, Header
 from belief_journal.core.tangles import same_readers, worth_linking
+from belief_journal.core.turns import GROUP
 from belief_journal.core.view import has_evidence_gap
 from belief_journal.language.text import normalize
 
@@ -181,12 +183,13 @@ def _clashes(
                 continue
             wins, rule = None, found_by
             if verdict is not Verdict.unsure:
-                wins, rule = precedence(ours, standing(part), verdict, claim_type)
+                follows = _follows(fold, claim, part[-1].header)
+                wins, rule = precedence(ours, standing(part), verdict, claim_type, follows)
                 sides = (part, members) if wins is False else (members, part)
                 # To lose to a hidden claim would tell a writer what that one says.
                 if not all(may_close(fold.source, *pair) for pair in (sides, (members, part))):
                     wins, rule = None, HIDDEN
-                elif obstacle := _obstacle(fold, *sides):
+                elif obstacle := _obstacle(fold, verdict, *sides):
                     wins, rule = None, obstacle
                 elif rule in (LATER, OUTVOTED) and _corrects_since(*sides):
                     wins, rule = None, AGAINST_CORRECTION
@@ -206,16 +209,48 @@ def _corrects_since(winners: Sequence[Node], losers: Sequence[Node]) -> bool:
     )
 
 
-def _obstacle(fold: Fold, winners: Sequence[Node], losers: Sequence[Node]) -> str | None:
+def _follows(fold: Fold, claim: Header, other: Header) -> bool | None:
+    """Whether a claim was said after another in one stretch of talk. Otherwise None."""
+    ours, theirs = (fold.source.body(header.id) or BLANK for header in (claim, other))
+    captured = ours.verbatim is not None and theirs.verbatim is not None
+    links = (
+        ours.turn_id and ours.turn_id == theirs.turn_id,
+        ours.speaker and ours.speaker == theirs.speaker,
+    )
+    return claim.seq > other.seq if captured and any(links) else None
+
+
+def _obstacle(
+    fold: Fold, verdict: Verdict, winners: Sequence[Node], losers: Sequence[Node]
+) -> str | None:
     """Why the reconciler must leave a conflict to a person, if it must."""
     if any(node.header.origin == KEYED for node in (*winners, *losers)):
         return KEYED_BELIEF
     won, lost = (
         [fold.source.body(n.header.id) or BLANK for n in side] for side in (winners, losers)
     )
-    if NOTE in {body.claim_type for body in lost} or {body.claim_type for body in won} == {NOTE}:
+    notes = NOTE in {body.claim_type for body in lost} or {body.claim_type for body in won} == {
+        NOTE
+    }
+    if notes and verdict is not Verdict.update:
         return NOTE
     if all(has_evidence_gap(body) for body in won):
         return UNCLEAR_REFERENCE
-    named, needed = ({name for body in side for name in body.subjects} for side in (won, lost))
-    return None if set(map(normalize, needed)) <= set(map(normalize, named)) else OTHER_SUBJECTS
+    return None if all(_is_named(body, won) for body in lost) else OTHER_SUBJECTS
+
+
+def _is_named(loser: Body, winners: Sequence[Body]) -> bool:
+    """Whether the winners name all of a claim's subjects, as their own or in what they say."""
+    needed = set(map(normalize, loser.subjects))
+    missing = needed - {normalize(name) for body in winners for name in body.subjects}
+    captured = [
+        body for body in winners if body.verbatim is not None and loser.verbatim is not None
+    ]
+    if not missing or not captured or GROUP in needed:
+        return not missing or bool(captured)
+    if len(needed) > 1 and loser.claim_type != NOTE:
+        return False  # "Dana moved" does not end "Dana and Sam live in Lima".
+    # Capture files "the rent went up" under the rent, though it is about its speaker too.
+    missing -= {normalize(body.speaker or "") for body in captured if body.speaker == loser.speaker}
+    said = " ".join(normalize(body.statement) for body in captured)
+    return all(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said) for name in missing)

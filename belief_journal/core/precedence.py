@@ -14,12 +14,15 @@ TIE = "tie"
 
 
 def precedence(
-    new: Standing, old: Standing, verdict: Verdict, claim_type: str
+    new: Standing, old: Standing, verdict: Verdict, claim_type: str, follows: bool | None = None
 ) -> tuple[bool | None, str]:
-    """Whether the new claim's class wins (None on a full tie), and the step that decided."""
+    """Whether the new claim's class wins (None on a full tie), and the step that decided.
+
+    `follows` says which is the later where both begin at one instant, if that is known.
+    """
     if new.stated != old.stated:
         return new.stated, STATED
-    is_later = None if new.latest == old.latest else new.latest > old.latest
+    is_later = follows if new.latest == old.latest else new.latest > old.latest
     if is_later is not None:
         if verdict is Verdict.update:
             return is_later, UPDATE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time
 from enum import StrEnum
 from zoneinfo import ZoneInfo
@@ -14,6 +14,13 @@ from belief_journal.language.text import normalize
 
 AGENT_ROLES = frozenset({"agent", "assistant", "ai", "bot", "model", "system", "tool"})
 TAG_PREFIX = "res:"
+GROUP = "we"
+"""The subject that stands for all the speakers of a journal together."""
+
+FORGET = "forget"
+"""The `skip` of a request to forget. Its statement says what, and is not stored."""
+TAKES_BACK = "takes_back"
+"""The `skip` of words that withdraw the speaker's last turn, such as "just kidding"."""
 
 
 class ResolutionStatus(StrEnum):
@@ -100,7 +107,7 @@ class Reference(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Interpretation(Struct, frozen=True, kw_only=True):
-    """What a resolver makes of a candidate. With a `skip` reason, it is not worth remembering."""
+    """One claim that a resolver finds in a sentence. With a `skip` reason, it is not stored."""
 
     statement: str
     skip: str | None = None
@@ -108,10 +115,21 @@ class Interpretation(Struct, frozen=True, kw_only=True):
     subjects: tuple[str, ...] = ()
     claim_type: str = "note"
     topic: str | None = None
+    stated: bool = True
+    """False where it is unclear whether the words are asserted."""
+    valid_to: datetime | None = None
+    """When a passing state is over."""
+    span: tuple[int, int] | None = None
+    """The part of the sentence that is its `verbatim`, so that erasing it leaves none of its words
+    in the sentence's other claims. The default is the whole sentence."""
 
 
-class Resolution(Interpretation, frozen=True, kw_only=True):
-    """A candidate as a claim that stands alone, with the evidence for each change."""
+Answer = Interpretation | Sequence[Interpretation] | None
+"""What a resolver makes of a sentence. None leaves it as it was said."""
+
+
+class ResolvedClaim(Interpretation, frozen=True, kw_only=True):
+    """A claim that stands alone, with the evidence for each change."""
 
     candidate_id: str
     verbatim: str
@@ -121,6 +139,12 @@ class Resolution(Interpretation, frozen=True, kw_only=True):
     valid_from: datetime | None = None
     degraded: bool = False
     """No resolver gave a usable answer, so the statement is the verbatim text."""
+    further: tuple[ResolvedClaim, ...] = ()
+    """The other claims of the sentence, in the result of `resolve_references`."""
+
+    @property
+    def withdraws(self) -> bool:
+        return self.skip in (FORGET, TAKES_BACK)
 
     @property
     def subject_tag(self) -> str:
@@ -131,27 +155,33 @@ class Resolution(Interpretation, frozen=True, kw_only=True):
         return self.context.window_truncated
 
 
+def interpretations(answer: Answer) -> list[Interpretation]:
+    return [answer] if isinstance(answer, Interpretation) else list(answer or ())
+
+
 def is_agent(speaker: str | None) -> bool:
     return normalize(speaker or "") in AGENT_ROLES
 
 
+def is_role(speaker: str) -> bool:
+    """Whether a speaker is known by a role, as "user" is, and not by a name."""
+    return is_agent(speaker) or normalize(speaker) in ("user", "human", "customer")
+
+
 def name_of(speaker: str) -> str:
     """How a statement names a speaker: "Dana", but "the user"."""
-    role = normalize(speaker)
-    return (
-        f"the {role}" if role in AGENT_ROLES or role in ("user", "human", "customer") else speaker
-    )
+    return f"the {normalize(speaker)}" if is_role(speaker) else speaker
 
 
 def generate_candidates(turn_id: str, text: str) -> list[Candidate]:
     """The turn's sentences, in order. The same turn always gives the same ids and offsets."""
     return [
         Candidate(
-            candidate_id=f"{turn_id}:sentence:{place}",
+            candidate_id=f"{turn_id}:sentence:{number}",
             turn_id=turn_id,
             text=text[start:end],
             start=start,
             end=end,
         )
-        for place, (start, end) in enumerate(sentence_spans(text))
+        for number, (start, end) in enumerate(sentence_spans(text))
     ]

@@ -29,6 +29,9 @@ RULES = {
     "may-have-ended": gettext_noop(
         "The later one announces a change, and may be about the same thing."
     ),
+    "turn-retracted": gettext_noop("Its message was edited or deleted."),
+    "takes-back": gettext_noop("Its speaker took it back."),
+    "forget": gettext_noop("Its speaker asked to have it forgotten."),
     "other-subjects": gettext_noop(
         "The one that would win does not name all of the other’s subjects."
     ),

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from belief_journal import signals
+from belief_journal.capture.fingerprints import fingerprints_of
 from belief_journal.core import kinds
 from belief_journal.core.gate import Gate, can_see
 from belief_journal.core.stored import KEYED, Body, Header, unpack
@@ -98,11 +99,15 @@ class _Eraser:
             for i, other in filed.items()
         )
         _forget_emptied_keys(draft, doomed)
+        claims = {h.id: draft.body(h.id) for h in doomed if h.kind == kinds.ASSERT}
         for header in doomed:
             draft.annotate(kinds.ERASE, header, self.note)
             draft.steps += [erasures.remove_from_search(header.id), retries.done(header.id)]
             if header.kind == kinds.TURN:
                 draft.steps.append(turns.remove(header.id))
+            elif body := claims.get(header.id):
+                marks = fingerprints_of(draft.snapshot.store, body)
+                draft.steps.append(erasures.keep_fingerprints(marks))
         draft.steps += bodies.delete([*(header.id for header in doomed), *filed])
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import regex
 
-from belief_journal.language.english import word_set
+from belief_journal.language.lexicon import word_set
 
 FOREIGN_LABELS = (
     *word_set(

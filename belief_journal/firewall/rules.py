@@ -11,7 +11,7 @@ from stdnum import luhn
 from stdnum.iso7064 import mod_97_10
 
 from belief_journal.firewall.restating import FOREIGN_LABELS
-from belief_journal.language.english import word_set
+from belief_journal.language.lexicon import word_set
 
 
 @dataclass(frozen=True)

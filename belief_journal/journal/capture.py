@@ -5,19 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from belief_journal.capture import waiting
 from belief_journal.capture.claims import (
     Captured,
-    Intake,
-    claim_items,
-    earlier_outcome,
-    outcome,
     take_in,
 )
 from belief_journal.capture.context import TurnContext
-from belief_journal.capture.messages import read_messages
+from belief_journal.capture.messages import DEFAULT_ROLES, read_messages
 from belief_journal.capture.questions import (
     Question,
     answered,
@@ -25,14 +19,16 @@ from belief_journal.capture.questions import (
     open_questions,
     questions_of,
 )
-from belief_journal.capture.resolution import active_resolver, ask, is_remote, resolutions
+from belief_journal.capture.storing import store_messages, store_turn
+from belief_journal.capture.withdrawing import TURN_RETRACTED, withdraw
 from belief_journal.core import kinds
 from belief_journal.core.entries import Entry
+from belief_journal.core.gate import can_see
 from belief_journal.core.stored import ANSWERED, to_entry
-from belief_journal.exceptions import AlreadySettled, InvalidEntry, JournalUnavailable
+from belief_journal.exceptions import AlreadySettled, InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.journal.base import JournalBase, async_version
-from belief_journal.store.journal import AlreadyWritten
+from belief_journal.store.search import said_in
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.claims import KeptTags, claim_item
 from belief_journal.writing.draft import Draft
@@ -64,8 +60,9 @@ class Capturing(JournalBase):
             tags=tags,
             stated=stated,
             metadata=metadata,
+            writer=self._gate,
         )
-        return self._capture(intake, fields.flag("defer", defer))
+        return store_turn(self._store, intake, defer=fields.flag("defer", defer))
 
     def capture_messages(
         self,
@@ -73,14 +70,16 @@ class Capturing(JournalBase):
         *,
         conversation_id: str | None = None,
         timezone: str = "UTC",
+        roles: Sequence[str] = DEFAULT_ROLES,
         defer: bool = False,
         tags: Sequence[str] | None = None,
         metadata: Mapping[str, Any] | None = None,
     ) -> list[Captured]:
-        """Captures each user and assistant message of a transcript, with the window before it.
+        """Captures the user's messages of a transcript. The others are context, unless in `roles`.
 
         A message has a `role` and `content`, and may have a `name`, an `id` and `captured_at`.
-        Given ids or a `conversation_id`, a transcript may be sent again as it grows.
+        Given ids or a `conversation_id`, a transcript may be sent again, whole or in part. A
+        message with a known id and other words is an edit, and replaces the earlier one.
         """
         fields.flag("defer", defer)
         intakes = read_messages(
@@ -89,10 +88,26 @@ class Capturing(JournalBase):
             messages,
             conversation_id,
             timezone,
+            roles,
             tags=tags,
             metadata=metadata,
+            writer=self._gate,
         )
-        return [self._capture(intake, defer) for intake in intakes]
+        return store_messages(self._store, intakes, defer=defer)
+
+    def retract_turn(
+        self, turn_id: str, *, reason: str | None = None, by: str | None = None
+    ) -> list[Entry]:
+        """Retracts every claim of a turn that was edited or deleted. Returns the retractions.
+
+        A turn that still waits for the worker is dropped. Its id can then be used for other words.
+        """
+        name, note = fields.plain("turn_id", turn_id), self._note(reason, by)
+        # Waiting turns are read first, so that one which is resolved meanwhile is not missed.
+        withdraw(self._store, waiting.with_id(self._store, self._gate, name), TURN_RETRACTED)
+        snapshot = Snapshot(self._store)
+        said = [h.id for h in said_in(snapshot, turn_id=name) if can_see(self._gate, snapshot, h)]
+        return withdraw(self._store, said, TURN_RETRACTED, note)
 
     def questions(self, *, limit: int | None = None) -> list[Question]:
         """The clarifying questions of the claims that still hold, latest first."""
@@ -142,33 +157,6 @@ class Capturing(JournalBase):
 
     acapture = async_version(capture)
     acapture_messages = async_version(capture_messages)
+    aretract_turn = async_version(retract_turn)
     aquestions = async_version(questions)
     aanswer = async_version(answer)
-
-    def _capture(self, intake: Intake, defer: bool) -> Captured:
-        intake = replace(intake, writer=self._gate)
-        if not intake.candidates:
-            return outcome(intake, (), {})
-        try:
-            if not defer:
-                return self._capture_now(intake)
-            waiting.enqueue(self._store, intake)
-        except AlreadyWritten:
-            if earlier := earlier_outcome(self._store, intake):
-                return earlier
-            raise JournalUnavailable("Redis went back to an earlier state. Try again.") from None
-        return Captured(turn_id=intake.turn.turn_id, skipped=intake.refused, deferred=True)
-
-    def _capture_now(self, intake: Intake) -> Captured:
-        store, resolver = self._store, active_resolver()
-        # A round trip is cheaper than asking a model again.
-        if is_remote(resolver) and (earlier := earlier_outcome(store, intake)):
-            return earlier
-        answers = ask(resolver, intake.turn, intake.candidates, store)
-        resolved = resolutions(intake.turn, intake.candidates, answers)
-        items = claim_items(
-            intake, resolved, intake.ids(), store.now(), audited=resolver is not None
-        )
-        headers = store.write(items) if items else []
-        entries = [to_entry(header, item.body) for header, item in zip(headers, items, strict=True)]
-        return outcome(intake, entries, {found.candidate_id: found.skip for found in resolved})

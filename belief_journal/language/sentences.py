@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
+MEMORY_BLOCK = r"<memory>.*?(?:</memory>|\Z)"
+"""What `Sheet.to_prompt` writes, which a host may have put into a message."""
 # A key block stays whole, so that the firewall never sees its body without its header.
 _BLOCK = r"-----BEGIN .*?(?:-----END [^\n]{0,40}?-----|\Z)|```.*?(?:```|\Z)"
+_BLOCK += rf"|{MEMORY_BLOCK}"
 _STRETCH = 4_000
 _BULLET = r"(?:[-*•]|\d{1,2}[.)])[ \t]+"
 # Chat puts one thought on a line. A line that goes on in lower case was only wrapped.
@@ -21,7 +25,12 @@ _BREAK = re.compile(
 _NOT_AN_ABBREVIATION = re.compile(r"\b(?:me|art|no|ok|OK|ill|fed|miss|May|btw)\. +(?=[A-Z])")
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+def sentence_spans(text: str) -> Sequence[tuple[int, int]]:
+    # Each turn of a conversation is split again for the turns whose window it is in.
+    return _cached_spans(text) if len(text) <= _STRETCH else _spans(text)
+
+
+def _spans(text: str) -> Sequence[tuple[int, int]]:
     spans = []
     for start, end in _untrimmed(text):
         piece = text[start:end]
@@ -29,6 +38,9 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
             start += len(piece) - len(piece.lstrip())
             spans.append((start, start + len(trimmed)))
     return spans
+
+
+_cached_spans = lru_cache(maxsize=64)(_spans)
 
 
 def _untrimmed(text: str) -> Iterator[tuple[int, int]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from belief_journal.core.turns import Candidate, Interpretation, Turn
+from belief_journal.core.turns import Answer, Candidate, Turn
 
 
 class Resolver(Protocol):
@@ -14,8 +14,6 @@ class Resolver(Protocol):
     A resolver that calls out to nothing may set `instant = True`, and is then not metered.
     """
 
-    def resolve(
-        self, turn: Turn, candidates: Sequence[Candidate]
-    ) -> Sequence[Interpretation | None]:
-        """One interpretation a candidate, in order. None leaves that one as it was said."""
+    def resolve(self, turn: Turn, candidates: Sequence[Candidate]) -> Sequence[Answer]:
+        """For each candidate in order: an interpretation, a list of them, or None."""
         ...

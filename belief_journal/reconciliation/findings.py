@@ -12,10 +12,12 @@ from belief_journal.core.entries import Entry, Verdict
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import audience
 from belief_journal.core.spans import FOREVER, around, to_micros
+from belief_journal.providers.local import changes
 from belief_journal.reconciliation import rules
 from belief_journal.reconciliation.judging import Judging, Pair
 
 JUDGED = "judged"
+MAY_HAVE_ENDED = "may-have-ended"
 SPLIT_VERDICT = "split-verdict"
 
 
@@ -54,7 +56,8 @@ def _examine(
     ruled = {old.id: finding for old in shortlist if (finding := _by_rule(new, old, zone))}
     rest = [old for old in shortlist if old.id not in ruled]
     if any(_is_repeat(fold, new, old_id, finding) for old_id, finding in ruled.items()):
-        rest = []  # Its class has met every other already.
+        # Its class has met every other already. But a task can be done a second time.
+        rest = rest if changes.tells_of_one(new) else []
     elif any(finding.rule == rules.DEADLINE_MOVED for finding in ruled.values()):
         rest = [old for old in rest if rules.may_be_one_deadline(new, old, zone)]
     asked = {old.id for old in rest[: conf.settings().SHORTLIST_SIZE]} if judging.judge else set()
@@ -67,7 +70,15 @@ def _examine(
             continue
         if old.id in asked:
             result.answers[old.id] = answers
-        if finding := _by_verdict(new, old, *answers, zone):
+        finding = _by_verdict(new, old, *answers, zone)
+        if (
+            not finding
+            and old.id in asked
+            and answers[0] is Verdict.unsure
+            and changes.may_end(new, old)
+        ):
+            finding = Finding(Verdict.unsure, MAY_HAVE_ENDED)
+        if finding:
             result.found[old.id] = finding
         elif answers[0] is Verdict.unsure:
             result.undecided = True

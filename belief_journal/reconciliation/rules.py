@@ -20,10 +20,14 @@ SAME_TOPIC = "same-topic"
 UNCLEAR_DEADLINE = "unclear-deadline"
 
 _SCHEDULING = frozenset(
-    """a an the is are was be been has have had got gets will on at by to for from until till of in
+    """a an the is are was be been has have had got gets will on at by for until till of in
     it now instead again back forward due date deadline set move moves moved moving push pushed
     scheduled rescheduled postponed delayed extended shifted changed brought planned slipped bumped
     new must need needs actually""".split()  # noqa: SIM905
+)
+_WHEN = "\0"
+_LEADS_TO_A_TIME = re.compile(
+    rf"\b(?:to|from) +(?:the +)?{_WHEN}|{_WHEN}|\b(?:has|have|needs?) to\b|\bto be\b"
 )
 _CLOCK = re.compile(r"\b(\d{1,2})(?::(\d\d))? ?([ap])\.?m\b\.?|\b(\d{1,2}):(\d\d)\b")
 
@@ -50,11 +54,12 @@ def _deadline(statement: str, said_at: datetime, _zone: tzinfo) -> Deadline:
         if not former:
             period = mention.day and (mention.day, mention.last_day or mention.day)
             days.add(period or normalize(statement[mention.start : mention.end]))
-        rest = f"{rest[: mention.start]} {rest[mention.end :]}"
+        rest = f"{rest[: mention.start]} {_WHEN} {rest[mention.end :]}"
     rest = normalize(rest)
     minutes = frozenset(_minute(match) for match in _CLOCK.finditer(rest))
-    tokens = (token.strip(".,;:!?()\"'") for token in _CLOCK.sub(" ", rest).split())
-    # Stop words count here: "his report" is not "her report".
+    rest = _LEADS_TO_A_TIME.sub(" ", _CLOCK.sub(f" {_WHEN} ", rest))
+    tokens = (token.strip(".,;:!?()\"'") for token in rest.split())
+    # Stop words count here: "his report" is not "her report", nor "to Paris" "from Paris".
     obligation = [
         word
         for token in tokens

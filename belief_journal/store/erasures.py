@@ -52,3 +52,12 @@ def everything() -> list[WriteStep]:
     """UNLINK frees memory in the background, so any size takes the same short time."""
     gone = (Key.content, *_DERIVED, Key.turns, Key.erasures)
     return [("erase all",), *(run_step("UNLINK", key) for key in gone)]
+
+
+def keep_fingerprints(marks: Sequence[str]) -> WriteStep:
+    return run_step("HSET", Key.meta, *(part for mark in marks for part in (f"erased:{mark}", "")))
+
+
+def has_fingerprint(store: Store, marks: Sequence[str]) -> bool:
+    found = store.command("HMGET", Key.meta, *(f"erased:{mark}" for mark in marks))
+    return any(value is not None for value in found)

@@ -5,7 +5,6 @@ They need neither Redis nor a database. They check the protocol and a few plain 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import msgspec
@@ -18,6 +17,7 @@ from belief_journal.core.turns import (
     Turn,
     WindowTurn,
     generate_candidates,
+    interpretations,
 )
 from belief_journal.providers.judge import Judge
 from belief_journal.providers.resolver import Resolver
@@ -88,7 +88,7 @@ class ResolverContract:
     def make_resolver(self) -> Resolver:
         raise NotImplementedError("Return the resolver to test.")
 
-    def _resolve(self, text: str, before: str = "") -> Sequence[Interpretation | None]:
+    def _resolve(self, text: str, before: str = "") -> list[list[Interpretation]]:
         turn = Turn(
             turn_id="t-2",
             text=text,
@@ -99,15 +99,16 @@ class ResolverContract:
         candidates = generate_candidates(turn.turn_id, text)
         answers = self.make_resolver().resolve(turn, candidates)
         _expect(len(answers) == len(candidates), f"{len(answers)} answers for {len(candidates)}.")
-        for candidate, answer in zip(candidates, answers, strict=True):
-            if answer is not None:
-                _check_interpretation(candidate, answer)
-        return answers
+        found = [interpretations(answer) for answer in answers]
+        for candidate, claims in zip(candidates, found, strict=True):
+            for claim in claims:
+                _check_interpretation(candidate, claim)
+        return found
 
     def test_interpretations_come_in_the_order_of_the_candidates(self) -> None:
         answers = self._resolve("Dana lives in Lima. Omar lives in Oslo. Ruth lives in Rome.")
         for city, answer in zip(("Lima", "Oslo", "Rome"), answers, strict=True):
-            kept = answer is None or (answer.skip is None and city in answer.statement)
+            kept = not answer or any(not c.skip and city in c.statement for c in answer)
             _expect(kept, f"The claim about {city} was lost: {answer!r}")
 
     def test_references_point_at_their_own_words(self) -> None:
@@ -115,7 +116,7 @@ class ResolverContract:
 
     def test_a_pronoun_with_no_antecedent_is_not_resolved(self) -> None:
         (answer,) = self._resolve("She lives in Lima.")
-        for reference in answer.references if answer else ():
+        for reference in (r for claim in answer for r in claim.references):
             invented = reference.surface == "She" and reference.status == ResolutionStatus.resolved
             _expect(not invented, f"'She' was resolved to {reference.resolved_text!r}.")
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+from belief_journal.capture.resolution import filing_of
 from belief_journal.core.claim import Claim
 from belief_journal.core.entries import CLAIM_TYPES, Entry
 from belief_journal.journal import Journal
@@ -48,7 +49,7 @@ class Remember(Tool, kw_only=True):
 
     statement: Statement
     subjects: Subjects = ()
-    claim_type: Annotated[ClaimType, Meta(description="A note never replaces anything.")] = "note"
+    claim_type: Annotated[ClaimType | None, Meta(description="Worked out if left out.")] = None
     topic: Annotated[
         str | None,
         Meta(description="The question it answers, if that has one answer: 'home city'."),
@@ -58,6 +59,10 @@ class Remember(Tool, kw_only=True):
 
     def run(self, call: Call) -> object:
         claim = {name: getattr(self, name) for name in self.__struct_fields__}
+        if not (self.subjects and self.claim_type):
+            filing = filing_of(self.statement)
+            claim["subjects"] = self.subjects or filing.subjects
+            claim["claim_type"] = self.claim_type or filing.claim_type
         return _brief(
             call.journal.append(**claim, by=call.by, idempotency_key=call.idempotency_key)
         )

@@ -19,6 +19,9 @@ from belief_journal.transfer.loading import Done, Job, Row
 TIME_FIELDS = ("captured_at", "timestamp", "created_at")
 
 
+_CHECKED = ("user", "assistant")
+
+
 class _Conversation(NamedTuple):
     agent_id: str
     name: str | None
@@ -37,7 +40,7 @@ class TranscriptLoader:
         for index, message in enumerate(_messages(values)):
             try:
                 agent_id = Journal(about.agent_id).agent_id
-                read_messages(agent_id, (), [message], about.name, about.timezone)
+                read_messages(agent_id, (), [message], about.name, about.timezone, _CHECKED)
                 if message["id"] is not None:
                     self._note_id(repr((about.agent_id, about.name, message["id"])))
             except (InvalidEntry, NeverRecordError) as error:
@@ -53,7 +56,9 @@ class TranscriptLoader:
             journal, remaining = Journal(about.agent_id), _identified(about.name, together)
             while part := list(islice(remaining, fields.MAX_BATCH)):
                 before = Snapshot(journal._store).state.position
-                turns = journal.capture_messages([m for _, m in part], timezone=about.timezone)
+                turns = journal.capture_messages(
+                    [m for _, m in part], conversation_id=about.name, timezone=about.timezone
+                )
                 new = [entry.seq > before for turn in turns for entry in turn.entries]
                 locations = {location for location, _ in part}
                 yield Done(part[-1][0], len(locations), sum(new), len(new) - sum(new))

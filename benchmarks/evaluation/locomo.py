@@ -14,15 +14,27 @@ from benchmarks.evaluation.run import Run, header, reconciled, row, share
 
 _TURN = re.compile(r"D\d+:\d+")
 _UNANSWERABLE = 5
-_TOP = 10
+TOP = 10
+
+
+def held_at(conversation: dict[str, Any], session: str) -> datetime:
+    when = conversation[f"{session}_date_time"]
+    return datetime.strptime(when, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
+
+
+def answerable(qa: list[dict[str, Any]]) -> Iterator[tuple[str, set[str]]]:
+    """Each question that has an answer, with the turns that it cites."""
+    for question in qa:
+        evidence = set(_TURN.findall(" ".join(question["evidence"])))
+        if question["category"] != _UNANSWERABLE and evidence:
+            yield question["question"], evidence
 
 
 def observations(conversation: dict[str, Any]) -> list[dict[str, Any]]:
     """As traits, which unlike notes can be closed."""
     claims = []
     for name, by_speaker in conversation["observation"].items():
-        when = conversation["conversation"][name.replace("observation", "date_time")]
-        said_at = datetime.strptime(when, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
+        said_at = held_at(conversation["conversation"], name.removesuffix("_observation"))
         claims += [
             {
                 "statement": statement,
@@ -63,12 +75,10 @@ def report(run: Run) -> Iterator[str]:
 def _recall(journal: Journal, entries: list[Entry], qa: list[dict[str, Any]]) -> Counter[str]:
     turns = {entry.id: entry.metadata["turns"] for entry in entries}
     counts = Counter[str]()
-    for question in qa:
-        evidence = set(_TURN.findall(" ".join(question["evidence"])))
-        if question["category"] != _UNANSWERABLE and evidence:
-            claims = journal.sheet(question["question"], limit=_TOP).claims[:_TOP]
-            cited = {t for claim in claims for i in claim.provenance.members for t in turns[i]}
-            counts.update(questions=1, hits=bool(evidence & cited))
+    for question, evidence in answerable(qa):
+        claims = journal.sheet(question, limit=TOP).claims[:TOP]
+        cited = {t for claim in claims for i in claim.provenance.members for t in turns[i]}
+        counts.update(questions=1, hits=bool(evidence & cited))
     return counts
 
 

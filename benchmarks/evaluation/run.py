@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import runpy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from belief_journal import Entry, Journal
@@ -19,10 +21,17 @@ class Run(NamedTuple):
     judge: str
     embedder: str | None
     verbose: bool
+    files: str = "*"
+    """A pattern for the names of the conversations and stories to score."""
 
     @property
     def embedders(self) -> list[str | None]:
         return [None, self.embedder] if self.embedder else [None]
+
+
+def scorer(run: Run, name: str) -> Any:
+    """One of the scoring scripts that come with the data, in the folder above it."""
+    return SimpleNamespace(**runpy.run_path(str(run.data.resolve().parent / f"{name}.py")))
 
 
 def read_lines(path: Path) -> list[Any]:

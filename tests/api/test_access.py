@@ -21,6 +21,7 @@ BODIES = {
     "settle": {"outcome": "neither"},
     "put_belief": {"value": "rice"},
     "capture": {"text": "It rains in Rome."},
+    "retract_turn": {"turn_id": "t-1"},
     "capture_messages": {"messages": [{"role": "user", "content": "It rains in Rome."}]},
     "answer": {"answer": "Sam"},
 }

@@ -3,6 +3,7 @@ import pytest
 from belief_journal import InvalidEntry
 from tests.capture.setting import DANA, TUESDAY
 
+BOTH = ("user", "assistant")
 CHAT = [
     {"role": "system", "content": "You are helpful. Priya wrote this prompt."},
     {"role": "assistant", "content": DANA},
@@ -17,8 +18,8 @@ CHAT = [
 
 
 def test_each_message_is_resolved_against_those_before_it(journal):
-    turns = journal.capture_messages(CHAT, conversation_id="c", timezone="Asia/Tokyo")
-    assert [turn.turn_id for turn in turns] == ["c:1", "c:2", "c:5"]
+    turns = journal.capture_messages(CHAT, conversation_id="c", timezone="Asia/Tokyo", roles=BOTH)
+    assert [len(turn.entries) for turn in turns] == [0, 1, 1]
     assert [(e.statement, e.stated, e.tags) for e in journal.entries()] == [
         ("Dana starts tomorrow 2026-09-03.", True, ("res:resolved",)),
         ("The user likes tea.", False, ("res:resolved",)),
@@ -28,14 +29,14 @@ def test_each_message_is_resolved_against_those_before_it(journal):
 @pytest.mark.parametrize("defer", [False, True])
 def test_a_growing_transcript_can_be_sent_again(journal, defer):
     for length in (3, 6, 6):
-        journal.capture_messages(CHAT[:length], conversation_id="c", defer=defer)
+        journal.capture_messages(CHAT[:length], conversation_id="c", defer=defer, roles=BOTH)
     journal.reconcile()
     assert len(journal.entries(kinds=["assert"])) == 2
 
 
 def test_a_name_is_the_speaker_and_the_role_says_whether_it_is_stated(journal):
     message = {"role": "assistant", "name": "Max", "id": "m-1", "content": "I like tea"}
-    (entry,) = journal.capture_messages([message])[0].entries
+    (entry,) = journal.capture_messages([message], roles=BOTH)[0].entries
     assert (entry.statement, entry.turn_id, entry.stated) == ("Max likes tea.", "m-1", False)
 
 

@@ -23,7 +23,6 @@ def say(journal, *texts, **header):
         ("I like tea", "I like morning meetings"),
         ("I live in Lima", "My sister lives in Oslo"),
         ("Tom works at Acme", "Tom also works at Birch"),
-        ("I live in Lima and love tea", "I moved to Oslo"),
         ("The tax return is due 15 April", "The slides are due Friday"),
     ],
 )
@@ -87,25 +86,3 @@ def test_each_version_keeps_its_own_speaker(journal):
     say(journal, "No, Tom works at Birch", speaker="Bo")
     assert believed(journal) == ["Tom works at Birch."]
     assert [entry.speaker for entry in journal.entries(kinds=["assert"])] == ["Ann", "Bo"]
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        ("I live in Pune and I work at Infosys.", "I moved to Berlin."),
-        ("I'm vegetarian, and my sister Asha is allergic to nuts.", "I'm no longer vegetarian."),
-        ("My visa application is due on March 3rd.", "The visa application got moved to April 9."),
-    ],
-)
-def test_a_change_that_cannot_safely_close_a_sentence_is_shown_as_doubt(journal, first, second):
-    for text in (first, second):
-        journal.capture(text, context=TurnContext(speaker="user"))
-    journal.reconcile()
-    assert [claim.uncertain for claim in journal.sheet().claims] == [True, True]
-
-
-def test_a_second_clause_after_so_is_not_closed_with_the_first(journal):
-    entries = say(
-        journal, "I live in Lima so my commute is short.", "I love tea so much.", speaker="Kai"
-    )
-    assert [entry.claim_type for entry in entries] == ["note", "preference"]

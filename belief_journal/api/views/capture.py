@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -51,12 +51,22 @@ class Transcript(shapes.Fields, kw_only=True):
     messages: Annotated[list[dict[str, Any]], Meta(description="Each has a role and content.")]
     conversation_id: Annotated[str, Meta(max_length=shapes.MAX_IDEMPOTENCY_KEY)] | None = None
     timezone: Zone | None = "UTC"
+    roles: Annotated[
+        list[Literal["user", "assistant"]] | None,
+        Meta(description="Whose messages are stored. The default is the user's alone."),
+    ] = None
     defer: bool | None = False
     tags: shapes.Names | None = None
     metadata: dict[str, Any] | None = None
     idempotency_key: Annotated[
         shapes.IdempotencyKey | None, Meta(description="The default conversation_id.")
     ] = None
+
+
+class RetractTurn(shapes.Fields, kw_only=True):
+    turn_id: shapes.Name
+    reason: str | None = None
+    by: shapes.Label | None = None
 
 
 class Open(shapes.Fields, kw_only=True):
@@ -102,9 +112,18 @@ class Messages(JournalView):
         example={"messages": [{"role": "user", "name": "dana", "content": "I live in Lima."}]},
     )
     def post(self, idempotency_key: Any = None, **given: Any) -> list[Captured]:
-        """Capture each message of a transcript, with the ones before it as its window."""
+        """Capture the user's messages of a transcript, each with those before it as context."""
         given.setdefault("conversation_id", idempotency_key)
         return self.journal.capture_messages(**given)
+
+
+class RetractedTurns(JournalView):
+    @Operation(
+        "retract_turn", ("write",), list[Entry], body=RetractTurn, example={"turn_id": "t-41"}
+    )
+    def post(self, **given: Any) -> list[Entry]:
+        """Retract every claim of a turn that was edited or deleted."""
+        return self.journal.retract_turn(**given)
 
 
 class Questions(JournalView):

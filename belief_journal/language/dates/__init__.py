@@ -7,12 +7,32 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from belief_journal.language.dates.arithmetic import Grain, Lean, last_day
+from belief_journal.language.dates.holidays import HOLIDAYS
 from belief_journal.language.dates.phrases import read
-from belief_journal.language.dates.reading import Reading, Source
+from belief_journal.language.dates.reading import Reading, Utterance
+from belief_journal.language.dates.vocabulary import (
+    CARDINALS,
+    CUES,
+    MONTHS,
+    ORDINALS,
+    UNITS,
+    WEEKDAYS,
+    WHICH,
+    compiled,
+)
+from belief_journal.language.patterns import any_of
 
 __all__ = ["DateMention", "Lean", "find_dates"]
 
 _WORD_START = re.compile(r"(?<![\w$€£#@/])(?<![$€£]\s)(?<!\d[.:,-])[a-z\d]")
+# Trying every form at every word is slow. Each date holds a cue, and begins with one or an opener.
+_CUES = any_of([*MONTHS, *WEEKDAYS, *UNITS, *ORDINALS, *CUES])
+_CUE = compiled(rf"\d|\b(?:{_CUES}s?\b|{'|'.join(HOLIDAYS)})")
+_OPENER = compiled(
+    rf"{_CUE.pattern}|(?:{any_of(CARDINALS)}|{WHICH}|the|that|in|within|an?|couple|few|several|many"
+    r"|some|early|mid|late|end|start|beginning|middle|final|close|q[1-4])\b"
+)
+_REACH = 40
 _GLOSS = re.compile(
     r" (?P<open>\((?:about |(?P<grain>weekend|week|quarter) of )?)?"
     r"(?P<year>[12]\d{3})(?:-(?P<month>\d\d)(?:-(?P<day>\d\d))?)?(?(open)\)|(?<=-\d\d-\d\d)(?!\w))"
@@ -36,6 +56,8 @@ class DateMention:
     approximate: bool = False
     absolute: bool = False
     """Whether the words mean the same whenever they are read."""
+    repeats: Grain | None = None
+    """How often the same words fit: "Friday" each week, "3 March" each year."""
 
     @property
     def gloss(self) -> str:
@@ -55,17 +77,20 @@ def find_dates(text: str, said_at: datetime, *, lean: Lean = "nearest") -> list[
     `lean` chooses between last Friday and next Friday for a bare "Friday". What recurs ("every
     Friday") is not a date.
     """
-    source = Source(text, said_at.date(), lean)
+    said = Utterance(text, said_at.date(), lean)
     mentions: list[DateMention] = []
-    position = 0
-    while word := _WORD_START.search(source.text, position):
-        found = read(source, word.start())
+    position, cue = 0, _CUE.search(said.text)
+    while cue and (word := _WORD_START.search(said.text, max(position, cue.start() - _REACH))):
+        if word.start() > cue.start():
+            position, cue = word.start(), _CUE.search(said.text, word.start())
+            continue
+        found = read(said, word.start()) if _OPENER.match(said.text, word.start()) else None
         if found is None:
             position = word.end()
             continue
-        found = _glossed(found, source.text)
+        found = _glossed(found, said.text)
         position = found.end
-        if not source.follows(word.start(), "every|each|every other"):
+        if not said.follows(word.start(), "every|each|every other"):
             mentions.append(_mention(word.start(), found))
     return mentions
 
@@ -82,7 +107,10 @@ def _glossed(found: Reading, text: str) -> Reading:
     grain: Grain = "day" if match["day"] else "month" if match["month"] else "year"
     if not match["day"] and grain != found.grain:
         return found
-    return Reading((day,), _GRAINS.get(match["grain"], grain), absolute=True, end=match.end())
+    if found.grain in ("month", "year") and day.day == 1:
+        grain = found.grain  # An onset is glossed with its first day.
+    grain, vague = _GRAINS.get(match["grain"], grain), "about" in match[0]
+    return Reading((day,), grain, approximate=vague, absolute=True, end=match.end())
 
 
 def _mention(start: int, found: Reading) -> DateMention:
@@ -98,4 +126,5 @@ def _mention(start: int, found: Reading) -> DateMention:
         assumption=found.assumption,
         approximate=found.approximate,
         absolute=found.absolute,
+        repeats=None if found.absolute else found.repeats,
     )

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Literal
 
+from dateutil.relativedelta import relativedelta
+
 Lean = Literal["future", "past", "nearest"]
 Grain = Literal["day", "weekend", "week", "month", "quarter", "year"]
 
@@ -18,8 +20,7 @@ def shift(day: date, count: int, grain: Grain) -> date:
     """So many days, weeks or months on. A month too short for the day gives its last."""
     if grain in _DAYS:
         return day + timedelta(days=count * _DAYS[grain])
-    year, month = divmod(day.year * 12 + day.month - 1 + count * _MONTHS[grain], 12)
-    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+    return day + relativedelta(months=count * _MONTHS[grain])
 
 
 def first_day(day: date, grain: Grain) -> date:
@@ -50,16 +51,6 @@ def nth_weekday(year: int, month: int, weekday: int, nth: int) -> date:
     first = on_or_after(date(year, month, 1), weekday).day
     days = range(first, monthrange(year, month)[1] + 1, 7)
     return date(year, month, days[-1] if nth == -1 else first + 7 * (nth - 1))
-
-
-def easter(year: int) -> date:
-    """Western Easter Sunday, by the anonymous Gregorian computus."""
-    golden, (century, rest) = year % 19, divmod(year, 100)
-    lunar = (century - (century + 8) // 25 + 1) // 3
-    moon = (19 * golden + century - century // 4 - lunar + 15) % 30
-    sunday = (32 + 2 * (century % 4) + 2 * (rest // 4) - moon - rest % 4) % 7
-    month, day = divmod(moon + sunday - 7 * ((golden + 11 * moon + 22 * sunday) // 451) + 114, 31)
-    return date(year, month, day + 1)
 
 
 def existing(triples: Iterable[tuple[int, int, int]]) -> list[date]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from datetime import date
 
-from belief_journal.language.dates.arithmetic import easter, nth_weekday, shift
+from dateutil.easter import easter
+
+from belief_journal.language.dates.arithmetic import nth_weekday, shift
 
 InYear = Callable[[int], date]
 

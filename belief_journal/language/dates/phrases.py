@@ -18,7 +18,7 @@ from belief_journal.language.dates.arithmetic import (
     on_or_after,
     shift,
 )
-from belief_journal.language.dates.reading import Reading, Source
+from belief_journal.language.dates.reading import Reading, Utterance
 from belief_journal.language.dates.vocabulary import (
     DAY,
     DURATION,
@@ -41,44 +41,44 @@ _WEEKDAY_AFTER = compiled(
 _PERIOD_END = compiled(r"eo(?P<letter>[wmqy])\b|(?P<unit>week(?=-)|month|quarter|year)(?:-| )end\b")
 
 
-def read(source: Source, position: int, depth: int = 0) -> Reading | None:
+def read(said: Utterance, position: int, depth: int = 0) -> Reading | None:
     """The longest date phrase that starts at the position."""
-    best = max(_readings(source, position, depth), key=lambda found: found.end, default=None)
-    if best and (match := _WEEKDAY_AFTER.match(source.text, best.end)):
+    best = max(_readings(said, position, depth), key=lambda found: found.end, default=None)
+    if best and (match := _WEEKDAY_AFTER.match(said.text, best.end)):
         narrows = best.grain == "week" or best.names_a_week
         agrees = best.grain == "day" and _may_fall_on(best, match["weekday"])
-        if (narrows or agrees) and not _may_be_another_word(match, source):
+        if (narrows or agrees) and not _may_be_another_word(match, said):
             return replace(_on_weekday(best, match["weekday"]), end=match.end())
     return best
 
 
-def _readings(source: Source, position: int, depth: int) -> Iterator[Reading]:
+def _readings(said: Utterance, position: int, depth: int) -> Iterator[Reading]:
     # Arithmetic that leaves the calendar ("9999 years ago") makes the phrase no date.
     for pattern, reader in _SIMPLE:
-        if match := pattern.match(source.text, position):
+        if match := pattern.match(said.text, position):
             with suppress(ValueError, OverflowError):
-                if found := reader(match, source):
+                if found := reader(match, said):
                     yield replace(found, end=match.end())
-    if match := _PERIOD_END.match(source.text, position):
+    if match := _PERIOD_END.match(said.text, position):
         unit = match["unit"] or next(u for u in UNITS if u[0] == match["letter"])
-        yield replace(_edge("end", _current(source, unit)), end=match.end())
+        yield replace(_edge("end", _current(said, unit)), end=match.end())
     for pattern, build in _BUILT_ON_ANOTHER if depth < _DEEPEST else ():
-        if match := pattern.match(source.text, position):
-            inner = read(source, match.end(), depth + 1)
-            period = _THE_PERIOD.match(source.text, match.end())
+        if match := pattern.match(said.text, position):
+            inner = read(said, match.end(), depth + 1)
+            period = _THE_PERIOD.match(said.text, match.end())
             if not inner and period and build in (_edge_of, _nth_of, _day_of):
-                inner = replace(_current(source, period["unit"]), end=period.end())
+                inner = replace(_current(said, period["unit"]), end=period.end())
             if depth and build is _weekday_before and inner and inner.absolute:
                 continue  # In "a week on Friday 2026-09-11", the gloss is the whole phrase's.
             with suppress(ValueError, OverflowError):
-                if inner and (found := build(match, inner, source)):
-                    closed = "(" in match[0] and source.text.startswith(")", inner.end)
+                if inner and (found := build(match, inner, said)):
+                    closed = "(" in match[0] and said.text.startswith(")", inner.end)
                     yield replace(found, end=inner.end + closed)
 
 
-def _current(source: Source, unit: str) -> Reading:
+def _current(said: Utterance, unit: str) -> Reading:
     grain = UNITS[unit][1]
-    return Reading((first_day(source.today, grain),), grain)
+    return Reading((first_day(said.today, grain),), grain)
 
 
 def _mapped(period: Reading, pick: Callable[[date], date]) -> Reading:
@@ -89,8 +89,8 @@ def _may_fall_on(found: Reading, weekday: str) -> bool:
     return any(day.weekday() == WEEKDAYS[weekday] for day in found.days[:2])
 
 
-def _may_be_another_word(match: re.Match[str], source: Source) -> bool:
-    capital = source.capitalised(match.start("weekday"))
+def _may_be_another_word(match: re.Match[str], said: Utterance) -> bool:
+    capital = said.capitalised(match.start("weekday"))
     return match["weekday"] in ("sat", "sun", "wed") and not capital
 
 
@@ -105,27 +105,27 @@ def _on_weekday(inner: Reading, name: str) -> Reading:
     return replace(inner, assumption="the date is right, though it falls on another weekday")
 
 
-def _weekday_before(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _weekday_before(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     if inner.grain not in ("day", "week", "weekend"):
         return None
-    if _may_be_another_word(match, source):
+    if _may_be_another_word(match, said):
         if not _may_fall_on(inner, match["weekday"]):
             return None
-        if not source.follows(match.start(), "on|by|due|until|till|back"):
+        if not said.follows(match.start(), "on|by|due|until|till|back"):
             return None
-    if re.match(WEEKDAY, source.text[match.end() : match.end() + 10]):
+    if re.match(WEEKDAY, said.text[match.end() : match.end() + 10]):
         return None  # A list: "Monday, Tuesday".
     return _on_weekday(inner, match["weekday"])
 
 
-def _distance_from(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _distance_from(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     sign = -1 if match["way"].startswith(("before", "prior", "ahead")) else 1
     if inner.grain != "day":
         return Reading()
     return relative_forms.moved(inner, match["duration"] or "a day", sign)
 
 
-def _weekday_beside(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _weekday_beside(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     if inner.grain != "day":
         return None
     step, weekday = -7 if match["way"] == "before" else 1, WEEKDAYS[match["weekday"]]
@@ -144,11 +144,11 @@ def _edge(edge: str, period: Reading) -> Reading:
     return _mapped(period, lambda first: last_day(first, period.grain))
 
 
-def _edge_of(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _edge_of(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     return _edge(match["edge"], inner)
 
 
-def _nth_of(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _nth_of(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     nth = -1 if match["nth"] in ("last", "final") else number(match["nth"])
     if match["what"] == "day":
         return _edge("end", inner) if nth == -1 else _day_number(nth, inner)
@@ -170,21 +170,21 @@ def _day_number(day: int, month: Reading) -> Reading | None:
     return replace(month, days=tuple(days), grain="day")
 
 
-def _day_of(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _day_of(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     return _day_number(number(match["day"]), inner)
 
 
-def _in_period(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _in_period(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     """The period comes first, as in "next month on the 5th"."""
     grain = UNITS[match["unit"]][1]
-    first = shift(first_day(source.today, grain), direction(match["which"]), grain)
+    first = shift(first_day(said.today, grain), direction(match["which"]), grain)
     if len(inner.days) < 2 or len({day.day for day in inner.days}) > 1:
         return None
     month = inner.days[0].month if grain == "year" else first.month
     return replace(inner, days=(date(first.year, month, inner.days[0].day),))
 
 
-def _week_of(match: re.Match[str], inner: Reading, source: Source) -> Reading | None:
+def _week_of(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     if inner.grain != "day":
         return None
     return replace(_mapped(inner, lambda day: first_day(day, "week")), grain="week")

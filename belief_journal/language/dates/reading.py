@@ -26,11 +26,13 @@ class Reading:
     absolute: bool = False
     names_a_week: bool = False
     """Whether a weekday beside the phrase picks a day of that week: "Monday in two weeks"."""
+    repeats: Grain | None = None
+    """How often the same words fit: "Friday" each week, "3 March" each year."""
     end: int = 0
 
 
 @dataclass
-class Source:
+class Utterance:
     """A text, and the day on which it was said."""
 
     written: str
@@ -56,7 +58,7 @@ class Source:
         return by_lean(days, self.today, self.lean)
 
 
-Reader = Callable[[re.Match[str], Source], Reading | None]
+Reader = Callable[[re.Match[str], Utterance], Reading | None]
 
 
 class Forms(list[tuple[re.Pattern[str], Reader]]):

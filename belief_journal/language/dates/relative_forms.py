@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date
 
 from belief_journal.language.dates.arithmetic import first_day, in_week, on_or_after, shift
-from belief_journal.language.dates.reading import Forms, Reading, Source
+from belief_journal.language.dates.reading import Forms, Reading, Utterance
 from belief_journal.language.dates.vocabulary import (
     AMOUNT,
     DURATION,
@@ -16,11 +16,11 @@ from belief_journal.language.dates.vocabulary import (
     WEEKDAY,
     WEEKDAYS,
     WHICH,
-    any_of,
     compiled,
     direction,
     number,
 )
+from belief_journal.language.patterns import any_of
 
 forms = Forms()
 
@@ -65,10 +65,10 @@ def _working_days_on(day: date, count: int) -> date:
 
 
 @forms(*(rf"(?:{names})\b" for names in _NAMED_DAYS))
-def _named_day(match: re.Match[str], source: Source) -> Reading:
+def _named_day(match: re.Match[str], said: Utterance) -> Reading:
     patterns = [pattern for pattern, reader in forms if reader is _named_day]
     offset = list(_NAMED_DAYS.values())[patterns.index(match.re)]
-    return Reading((shift(source.today, offset, "day"),))
+    return Reading((shift(said.today, offset, "day"),))
 
 
 @forms(
@@ -76,9 +76,9 @@ def _named_day(match: re.Match[str], source: Source) -> Reading:
     r"the day (?P<way>before|after)(?= ?(?:$|[.,;!?]))",
     r"(?:the|that) (?P<way>same) day\b",
 )
-def _neighbouring_day(match: re.Match[str], source: Source) -> Reading:
+def _neighbouring_day(match: re.Match[str], said: Utterance) -> Reading:
     step = {"previous": -1, "before": -1, "same": 0}.get(match["way"], 1)
-    return Reading((shift(source.today, step, "day"),), assumption=FROM_TODAY)
+    return Reading((shift(said.today, step, "day"),), assumption=FROM_TODAY)
 
 
 @forms(
@@ -86,20 +86,20 @@ def _neighbouring_day(match: re.Match[str], source: Source) -> Reading:
     r"(?P<way>'? time| from now)?",
     rf"(?P<duration>{DURATION}) (?P<way>ago|back|from now|hence|later|earlier)\b",
 )
-def _distance(match: re.Match[str], source: Source) -> Reading | None:
+def _distance(match: re.Match[str], said: Utterance) -> Reading | None:
     way = match["way"]
-    if not way and (source.lean == "past" or re.search(r"\d-|[a-z]-[dwmy]", match["duration"])):
+    if not way and (said.lean == "past" or re.search(r"\d-|[a-z]-[dwmy]", match["duration"])):
         return None  # "Built it in two weeks" says how long, not when.
     sign = -1 if way in ("ago", "back", "earlier") else 1
-    today = Reading((source.today,), assumption=FROM_TODAY if way in ("later", "earlier") else None)
+    today = Reading((said.today,), assumption=FROM_TODAY if way in ("later", "earlier") else None)
     return moved(today, match["duration"], sign)
 
 
 @forms(rf"(?:(?P<which>{WHICH}) )?(?P<weekday>{WEEKDAY})(?: (?P<after>after next|before last)\b)?")
-def _weekday(match: re.Match[str], source: Source) -> Reading | None:
-    if not _names_a_weekday(match, source):
+def _weekday(match: re.Match[str], said: Utterance) -> Reading | None:
+    if not _names_a_weekday(match, said):
         return None
-    today, weekday, which = source.today, WEEKDAYS[match["weekday"]], match["which"] or ""
+    today, weekday, which = said.today, WEEKDAYS[match["weekday"]], match["which"] or ""
     ahead = on_or_after(shift(today, 1, "day"), weekday)
     behind = on_or_after(shift(today, -7, "day"), weekday)
     this_week, step = in_week(today, weekday), direction(which or "this")
@@ -115,27 +115,28 @@ def _weekday(match: re.Match[str], source: Source) -> Reading | None:
         earlier = shift(behind, -1, "week")
         day, other = (earlier, behind) if (today - behind).days == 1 else (behind, earlier)
         return _rather(day, than=other) if behind == this_week else Reading((behind,))
-    if which and (source.lean == "nearest" or this_week == today):
+    if which and (said.lean == "nearest" or this_week == today):
         return Reading((this_week,))
+    found = Reading(said.likeliest([behind, ahead]))
     if this_week == today:
-        return _rather(behind, than=today) if source.lean == "past" else _rather(today, than=ahead)
-    return Reading(source.likeliest([behind, ahead]))
+        found = _rather(behind, than=today) if said.lean == "past" else _rather(today, than=ahead)
+    return replace(found, repeats=None if which else "week")
 
 
 def _rather(day: date, than: date) -> Reading:
     return Reading((day, than), assumption=f"it does not mean {than}")
 
 
-def _names_a_weekday(match: re.Match[str], source: Source) -> bool:
+def _names_a_weekday(match: re.Match[str], said: Utterance) -> bool:
     """False for "sat", "sun", "wed" and "mon" where they may be ordinary words."""
     if match["weekday"] not in ("sat", "sun", "wed", "weds", "mon"):
         return True
     start = match.start("weekday")
-    if source.capitalised(start):
-        written = source.written[start : start + 3]
-        cued = source.follows(start, "on|by|due|until|till|since|this|next|last|to|is|for")
-        return cued and not written.isupper() and source.closes(match.end("weekday"))
-    return source.follows(start, "on|by|due|until|till") and source.closes(match.end("weekday"))
+    if said.capitalised(start):
+        written = said.written[start : start + 3]
+        cued = said.follows(start, "on|by|due|until|till|since|this|next|last|to|is|for")
+        return cued and not written.isupper() and said.closes(match.end("weekday"))
+    return said.follows(start, "on|by|due|until|till") and said.closes(match.end("weekday"))
 
 
 @forms(
@@ -143,19 +144,17 @@ def _names_a_weekday(match: re.Match[str], source: Source) -> bool:
     rf"(?:the )?{_PERIOD} (?P<which>after next|before last)\b",
     rf"(?:(?<=over\s)|(?<=on\s)|(?<=by\s))(?P<which>the) (?=weekend){_PERIOD}",
 )
-def _period(match: re.Match[str], source: Source) -> Reading | None:
+def _period(match: re.Match[str], said: Utterance) -> Reading | None:
     which, grain = " ".join(match["which"].split()), UNITS[match["unit"]][1]
     stretch = which in ("the last", "the past", "the next")
-    if (
-        stretch or source.follows(match.start(), "the|my|his|her|our|their")
-    ) and grain != "weekend":
+    if (stretch or said.follows(match.start(), "the|my|his|her|our|their")) and grain != "weekend":
         return None  # "Over the past year" is a stretch that ends today, not a calendar year.
     step = direction(which) * (2 if which.startswith(("after", "before")) else 1)
-    current = first_day(source.today, grain)
-    if grain == "weekend" and current > source.today:
+    current = first_day(said.today, grain)
+    if grain == "weekend" and current > said.today:
         if which.endswith("coming"):
             step = 0
-        elif not step and source.lean == "past":
+        elif not step and said.lean == "past":
             step = -1
     reading = Reading((shift(current, step, grain),), grain)
     return replace(reading, assumption=FROM_TODAY) if which.startswith("the f") else reading
@@ -168,5 +167,5 @@ def _period(match: re.Match[str], source: Source) -> Reading | None:
     rf"(?<!\w\s)(?:many |some )?{any_of(UNITS)}s ago\b",
     r"(?:last|next|this)(?: past| coming)? (?:spring|summer|autumn|fall|winter)\b",
 )
-def _vague(match: re.Match[str], source: Source) -> Reading:
+def _vague(match: re.Match[str], said: Utterance) -> Reading:
     return Reading()

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from belief_journal.language.dates.arithmetic import Grain
+from belief_journal.language.patterns import any_of
 
 
 def _numbered(names: str, first: int, step: int = 1) -> dict[str, int]:
@@ -14,10 +14,6 @@ def _numbered(names: str, first: int, step: int = 1) -> dict[str, int]:
         for place, name in enumerate(names.split())
         for spelling in name.split("/")
     }
-
-
-def any_of(words: Iterable[str]) -> str:
-    return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")"
 
 
 def compiled(pattern: str) -> re.Pattern[str]:
@@ -35,6 +31,7 @@ WEEKDAYS = _numbered(
     saturday/sat sunday/sun""",
     first=0,
 )
+WEEKDAY_NAMES = tuple(name for name in WEEKDAYS if name.endswith("day"))
 UNITS: dict[str, tuple[int, Grain]] = {
     "day": (1, "day"),
     "night": (1, "day"),
@@ -53,12 +50,13 @@ _TEENS = _numbered(
     "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", first=10
 )
 _TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", first=20, step=10)
-_ORDINALS = _numbered(
+ORDINALS = _numbered(
     """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""",
     first=1,
 ) | {"thirtieth": 30}
-_VALUES = _ONES | _TEENS | _TENS | _ORDINALS | {"couple": 2, "few": 3, "several": 3}
+CARDINALS = _ONES | _TEENS | _TENS
+_VALUES = CARDINALS | ORDINALS | {"couple": 2, "few": 3, "several": 3}
 
 _ONE = any_of(_ONES)
 _TWO_DIGITS = rf"(?:{any_of(_TENS)}(?:(?:-| ){_ONE})?|{any_of(_TEENS)})"
@@ -66,7 +64,7 @@ _CARDINAL = rf"(?:{_TWO_DIGITS}|{_ONE})"
 
 MONTH = rf"{any_of(MONTHS)}(?![^\W\d])"
 WEEKDAY = rf"{any_of(WEEKDAYS)}\b"
-ORDINAL = rf"(?:[0-3]?\d(?:st|nd|rd|th)|(?:(?:twenty|thirty)(?:-| ))?{any_of(_ORDINALS)})\b"
+ORDINAL = rf"(?:[0-3]?\d(?:st|nd|rd|th)|(?:(?:twenty|thirty)(?:-| ))?{any_of(ORDINALS)})\b"
 DAY = rf"(?:{ORDINAL}|[0-3]?\d(?!\d|[:.,]\d{{2,3}}\b|%| ?[ap]\.?m\b)|{_CARDINAL}\b)"
 YEAR = (
     rf"(?:(?:1[5-9]|2[01])\d\d(?![\d:%]|-\d\d-\d)|'\d\d"
@@ -76,6 +74,9 @@ YEAR = (
 COUNT = rf"(?:\d{{1,4}}|{_CARDINAL}|(?:a )?(?:couple(?: of)?|few)|several|an?)"
 AMOUNT = rf"{COUNT}(?: more)?(?:-| )(?:(?:business|working) )?{any_of(UNITS)}s?\b"
 DURATION = rf"{AMOUNT}(?:,?(?: and)? {AMOUNT}){{0,3}}"
+CUES = """today tonight tonite morning afternoon evening tomorrow tomorow tommorow tommorrow tmr tmrw
+    yesterday eod eow eom eoq eoy business ago ages while time spring summer autumn fall winter""".split()
+"""The words besides months, weekdays, units and figures of which a date may hold only one."""
 NEXT = "next|following|coming|upcoming"
 LAST = "last|past|previous"
 WHICH = rf"(?:(?:this|the) (?:{NEXT}|{LAST})|this|(?:the )?current|{NEXT}|{LAST})"

@@ -23,7 +23,7 @@ from belief_journal.core.turns import (
     Turn,
 )
 from belief_journal.language.dates import Lean, find_dates
-from belief_journal.language.english import third_person
+from belief_journal.language.inflection import third_person
 from belief_journal.language.text import normalize
 from belief_journal.search.terms import words
 

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from belief_journal.core.turns import ReferenceKind
-from belief_journal.language.english import DETERMINERS, PREPOSITIONS, in_place_of, word_set
+from belief_journal.language import lexicon
+from belief_journal.language.lexicon import DETERMINERS, PREPOSITIONS, word_set
 from belief_journal.language.text import normalize
-from belief_journal.providers.local.resolver import lexicon
+from belief_journal.language.words import Sentence
 from belief_journal.providers.local.resolver.mentions import Mention, Said, noun_phrase_end
 from belief_journal.providers.local.resolver.participants import goes_by
-from belief_journal.providers.local.resolver.words import Rewrite, Sentence
+from belief_journal.providers.local.resolver.rewrite import Rewrite, in_place_of
 
 _PRONOUN, _DEFINITE = ReferenceKind.pronoun, ReferenceKind.definite_reference
 _GENDERS = {"she": "she", "her": "she", "hers": "she", "he": "he", "him": "he", "his": "he"}
@@ -35,7 +36,7 @@ def resolve_antecedents(rewrite: Rewrite, current: Said, earlier: Sequence[Said]
         elif family in ("it", "they") or (place == 0 and family in ("this", "that")):
             settled[family] = None
             _thing(rewrite, place, current, earlier)
-        elif word.low == "the":
+        elif word.low == "the" and earlier:
             _definite(rewrite, place, earlier)
 
 

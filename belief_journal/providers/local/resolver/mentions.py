@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from belief_journal.core.turns import name_of
-from belief_journal.language.english import DETERMINERS, word_set
-from belief_journal.providers.local.resolver import lexicon
-from belief_journal.providers.local.resolver.words import Sentence
+from belief_journal.language import lexicon
+from belief_journal.language.inflection import is_past, known_forms
+from belief_journal.language.lexicon import DETERMINERS, word_set
+from belief_journal.language.lexicon.meanings import FIRST_NAMES
+from belief_journal.language.words import Sentence, is_adverb
 
 # A name after one of these is a place, a product or a firm.
 _BEFORE_A_THING = word_set(
@@ -21,6 +23,7 @@ _GOING = word_set(
     back is are am was come comes came work works worked working"""
 )
 _PLACES = word_set("city company country employer hometown state town village")
+_PARENTS = word_set("mum mom dad gran grandma grandpa grandad nan")
 _LONGEST_PHRASE = 4
 
 
@@ -43,12 +46,10 @@ class Said:
     text: str
     speaker: str | None
     listener: str | None
-    start: int = 0
-    end: int | None = None
 
     @cached_property
     def sentence(self) -> Sentence:
-        return Sentence(self.text, self.start, self.end)
+        return Sentence(self.text)
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -74,6 +75,8 @@ class Said:
                 owner = f"{name_of(person)}'s" if person else ""
             else:
                 owner = "the" if word.low in ("the", "a", "an", "this") else ""
+            if word.low in _PARENTS and not place:
+                yield Mention(word.text, place, place + 1, True, _gender(word.low), word.low)
             stop = noun_phrase_end(sentence, place + 1)
             if owner and stop > place + 1 and sentence[stop].low != "one":
                 head = sentence[stop - 1].low
@@ -92,11 +95,14 @@ def noun_phrase_end(sentence: Sentence, first: int) -> int:
         if not word.is_word or word.low in lexicon.FUNCTION_WORDS | {"due", "last", "next"}:
             break
         if place > first:
-            acts = word.low in lexicon.VERBS_S and sentence[place + 1].is_word
-            acts = acts and sentence[place + 1].low not in lexicon.AUXILIARIES | {"and", "or"}
+            acts = "present" in known_forms(word.low) and sentence[place + 1].is_word
+            acts = acts and sentence[place + 1].low not in lexicon.FINITE_AUXILIARIES | {
+                "and",
+                "or",
+            }
             acts = acts or word.low in lexicon.LIKING | lexicon.WANTING - {"plan", "dream"}
             trails = word.low.endswith("ing") and sentence[place - 1].low in lexicon.RELATIONS
-            if acts or trails or lexicon.is_past(word.low) or lexicon.is_adverb(word.low):
+            if acts or trails or is_past(word.low) or is_adverb(word.low):
                 break
             apposed = sentence[place - 1].low in lexicon.RELATIONS
             relative = sentence[place - 1].text.islower() and sentence.is_verb(place + 1)
@@ -135,6 +141,10 @@ def _is_person(sentence: Sentence, first: int, stop: int) -> bool:
     written = sentence.between(first, stop)
     if (written.isupper() and len(written) > 2) or any(map(str.isdigit, written)):
         return False
+    if sentence[first].low not in FIRST_NAMES and (
+        sentence[first - 1].clitic == "s" or before == "got"
+    ):
+        return False  # "Grandad's Omega"
     if before == "," and (
         earlier.low in _PLACES or (earlier.text.istitle() and sentence[first - 3].low == "in")
     ):

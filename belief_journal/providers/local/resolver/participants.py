@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import re
 
-from belief_journal.core.turns import ReferenceKind, Turn, is_agent, name_of
-from belief_journal.language.english import (
+from belief_journal.core.turns import ReferenceKind, Turn, is_agent, is_role, name_of
+from belief_journal.language import lexicon
+from belief_journal.language.inflection import is_past, known_forms, third_person
+from belief_journal.language.lexicon import (
     CONJUNCTIONS,
     PREPOSITIONS,
-    in_place_of,
-    third_person,
     word_set,
 )
 from belief_journal.language.text import normalize
-from belief_journal.providers.local.resolver import lexicon
-from belief_journal.providers.local.resolver.words import Rewrite, Sentence, Word
+from belief_journal.language.words import Sentence, Word
+from belief_journal.providers.local.resolver.rewrite import Rewrite, in_place_of
 
-_I = word_set("i me my mine myself im ive")
+_I = word_set("i me my mine myself")
 _YOU = word_set("you your yours yourself")
 _WE = {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves"}
 _OTHERS = lexicon.RELATIONS | word_set("he him she her they them their we us kids friends parents")
-_ENGLISH = lexicon.FUNCTION_WORDS | lexicon.VERBS | lexicon.VERBS_S
 _CLITICS = {"m": " is", "re": " is", "ve": " has", "ll": " will", "d": " would", "": ""}
 _PLURAL_CLITICS = _CLITICS | {"re": " are", "ve": " have"}
 _TAKES_A_CLAUSE = lexicon.REPORTING - {"tell"} | word_set(
@@ -44,7 +43,8 @@ def goes_by(person: str | None, name: str) -> bool:
     return bool(short) and (full == short or (len(short) > 2 and full.startswith(short)))
 
 
-def resolve_participants(rewrite: Rewrite, turn: Turn) -> None:
+def resolve_participants(rewrite: Rewrite, turn: Turn, *, lasting: bool) -> None:
+    """What is "ours" in a `lasting` claim is the group's, so that any speaker can change it."""
     sentence, listener = rewrite.sentence, addressee(turn)
     named: set[str] = set()
     for place, word in enumerate(sentence):
@@ -52,7 +52,7 @@ def resolve_participants(rewrite: Rewrite, turn: Turn) -> None:
             continue
         person = listener if word.low in _YOU else turn.speaker
         if word.low in _WE:
-            _name_group(rewrite, word, person, named)
+            _name_group(rewrite, word, person, named, lasting and place == 0)
         elif word.low in _I or word.low in _YOU:
             several = word.low == "you" and sentence[place + 1].low in ("both", "guys", "two")
             name = name_of(person) if person and not several else None
@@ -73,7 +73,9 @@ def _is_alone(sentence: Sentence) -> bool:
     return not others and not any(map(sentence.is_name, range(len(sentence))))
 
 
-def _name_group(rewrite: Rewrite, word: Word, speaker: str | None, named: set[str]) -> None:
+def _name_group(
+    rewrite: Rewrite, word: Word, speaker: str | None, named: set[str], shared: bool
+) -> None:
     group = speaker and f"{name_of(speaker)} and others"
     assumption = f"assumed {word.text!r} is the speaker with others who are not named"
     rewrite.refer(ReferenceKind.pronoun, (word.start, word.end), group, assumption)
@@ -81,23 +83,18 @@ def _name_group(rewrite: Rewrite, word: Word, speaker: str | None, named: set[st
         return
     name = _WE[word.low]
     if group not in named:
-        name = group if word.low in ("we", "us") else f"{name_of(speaker)}'s"
+        owner = f"{group}'" if shared and not is_role(speaker) else f"{name_of(speaker)}'s"
+        name = group if word.low in ("we", "us") else owner
     named.add(name)
     rewrite.replace(word.start, word.full_end, name + _PLURAL_CLITICS.get(word.clitic, ""))
 
 
 def _is_another_word(sentence: Sentence, place: int) -> bool:
-    """Such as the "US", a coal "mine", "Phase I", "thank you" and "me gusta"."""
+    """Such as the "US", a coal "mine", "Phase I" and "thank you"."""
     word, before = sentence[place], sentence[place - 1].low
     numeral = before in word_set("phase part type war chapter stage level class act volume series")
-    foreign = word.text in ("i", "me", "Me", "we", "We") and not any(
-        other.low in _ENGLISH or lexicon.is_past(other.low)
-        for other in sentence
-        if other is not word
-    )
     return (
-        (foreign and not word.clitic)
-        or word.text in ("US", "ME", "IM")
+        word.text in ("US", "ME", "IM")
         or (word.low == "mine" and before in ("a", "the", "coal", "gold"))
         or (word.low == "i" and numeral and not sentence[place + 1].is_word)
         or (word.low == "you" and before == "thank")
@@ -107,20 +104,23 @@ def _is_another_word(sentence: Sentence, place: int) -> bool:
 def _name_one(rewrite: Rewrite, place: int, name: str) -> None:
     sentence = rewrite.sentence
     word = sentence[place]
-    clitic = _CLITICS.get(word.low[1:] if word.low in ("im", "ive") else word.clitic, "")
+    clitic = _CLITICS.get(word.clitic, "")
     verb = sentence.past_adverbs(place + 1)
     if word.clitic == "d" and _is_participle(sentence[verb]):
         clitic = " had"
     rewrite.replace(word.start, word.full_end, in_place_of(word.low, name, "") + clitic)
-    dated = any(other.low in ("yesterday", "ago", "last") for other in sentence)
-    if not _is_lone_subject(sentence, place) or (sentence[verb].low == "read" and dated):
+    dated = any(other.low in ("yesterday", "ago", "last", "just", "recently") for other in sentence)
+    either_tense = known_forms(sentence[verb].low) >= {"base", "past"}
+    if not _is_lone_subject(sentence, place) or (
+        either_tense and (dated or sentence[verb].low != "read")
+    ):
         return
     if clitic or _agree(rewrite, sentence[verb]):
         _agree_later_verbs(rewrite, verb, simple=not clitic and _is_simple(sentence, verb))
 
 
 def _is_participle(word: Word) -> bool:
-    return word.low in lexicon.PARTICIPLES or lexicon.is_past(word.low)
+    return known_forms(word.low) == {"participle"} or is_past(word.low)
 
 
 def _is_simple(sentence: Sentence, verb: int) -> bool:
@@ -134,14 +134,22 @@ def _is_lone_subject(sentence: Sentence, place: int) -> bool:
         return False
     if before.low == "and" and _opens_a_pair(sentence, place - 2):
         return False
-    if word.low in ("i", "im", "ive"):
-        return before.low not in lexicon.AUXILIARIES
+    if word.low == "i":
+        return before.low not in lexicon.FINITE_AUXILIARIES
     if word.low != "you":
         return False
     verb = sentence[sentence.past_adverbs(place + 1)].low
     opens_clause = not before.is_word or before.low in CONJUNCTIONS or before.low in _TAKES_A_CLAUSE
-    finite = verb in lexicon.AUXILIARIES - {"be", "do", "have"} and before.low not in PREPOSITIONS
-    relative = verb in lexicon.VERBS and before.low in ("people", "one", "ones", "stuff", "way")
+    finite = (
+        verb in lexicon.FINITE_AUXILIARIES - {"be", "do", "have"} and before.low not in PREPOSITIONS
+    )
+    relative = "base" in known_forms(verb) and before.low in (
+        "people",
+        "one",
+        "ones",
+        "stuff",
+        "way",
+    )
     return opens_clause or relative or finite or bool(word.clitic)
 
 
@@ -160,7 +168,7 @@ def _agree(rewrite: Rewrite, verb: Word) -> bool:
     plural = verb.low in word_set("am are aren't were weren't have haven't do don't like")
     if not plural and (verb.low in lexicon.FUNCTION_WORDS or _is_participle(verb)):
         return False
-    if verb.low not in lexicon.VERBS and not re.fullmatch(r"[a-z'-]+(?<!ing)", verb.low):
+    if "base" not in known_forms(verb.low) and not re.fullmatch(r"[a-z'-]+(?<!ing)", verb.low):
         return False
     rewrite.replace(verb.start, verb.end, third_person(verb.low))
     return True
@@ -182,5 +190,7 @@ def _agree_later_verbs(rewrite: Rewrite, first: int, *, simple: bool) -> None:
             finite = verb.low in ("am", "don't", "haven't") or (
                 verb.low in lexicon.LIKING | {"have"}
             )
-            if (finite or (simple and verb.low in lexicon.VERBS)) and has_object:
+            if (
+                finite or (simple and "base" in known_forms(verb.low) and not is_past(verb.low))
+            ) and has_object:
                 _agree(rewrite, verb)
