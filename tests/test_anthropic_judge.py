@@ -162,6 +162,6 @@ def test_the_sdk_is_not_imported_until_a_call_needs_it():
 
 
 def test_the_convention_book_changes_only_with_its_version():
-    published = {"1": "13fec582da1fe970"}
+    published = {"1": "13fec582da1fe970", "2": "4e4c5b4b4893a2ef"}
     digest = hashlib.sha256(convention_book.TEXT.encode()).hexdigest()[:16]
     assert digest == published[convention_book.VERSION]
