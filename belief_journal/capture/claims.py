@@ -174,6 +174,8 @@ def claim_items(
         }
         if not items:
             detail["turn"]["skipped"] = reasons_for(resolved)
+        if resolution.search_words:
+            detail["search_words"] = resolution.search_words
         if audited:
             detail["resolution"] = evidence_of(resolution)
         claim = {

@@ -125,6 +125,7 @@ def _storable(answer: Answer) -> list[Interpretation]:
                 fields.text("statement", claim.statement)
                 fields.names("subjects", claim.subjects)
                 fields.optional("topic", claim.topic)
+                fields.names("search_words", claim.search_words)
     except (InvalidEntry, NeverRecordError, msgspec.ValidationError, TypeError):
         return []
     return found if len(found) <= MOST_CLAIMS_PER_SENTENCE else []

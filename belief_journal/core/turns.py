@@ -122,6 +122,10 @@ class Interpretation(Struct, frozen=True, kw_only=True):
     span: tuple[int, int] | None = None
     """The part of the sentence that is its `verbatim`, so that erasing it leaves none of its words
     in the sentence's other claims. The default is the whole sentence."""
+    search_words: tuple[str, ...] = ()
+    """General words that also find the claim, such as "movie" for a claim about an actor. They
+    count for less than its own, and no sheet shows them. They last as long as this claim does, so
+    they must not name a person or repeat what another claim says."""
 
 
 Answer = Interpretation | Sequence[Interpretation] | None

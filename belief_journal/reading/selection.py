@@ -67,6 +67,7 @@ class Selection:
         self._classes: set[str] = set()
         self._weights: dict[str, float] = {}
         self._words = list(dict.fromkeys(words(request.query)))[:_MOST_WORDS]
+        self._words += [documents.hint_term(word) for word in self._words]
         self._closeness = self._nearest()
         self._is_search = bool(self._words or self._closeness)
         if request.query.strip() and not self._is_search:

@@ -37,7 +37,7 @@ TERMS = 51
 LIVE, RETRACTED, SUPERSEDED, EXPIRED, ECHO = b"hrsxe"
 """States. All but the first are in a term's cold posting list, which a read of now skips."""
 
-TERMS_VERSION = f"1, PyStemmer {version('PyStemmer')}"
+TERMS_VERSION = f"2, PyStemmer {version('PyStemmer')}"
 """Raise the number in a release that changes any claim's terms. Journals then make theirs again."""
 
 EVERYTHING = "*"
@@ -71,6 +71,11 @@ def slot_term(subject: str, claim_type: str) -> str:
 
 def type_term(claim_type: str) -> str:
     return "=" + claim_type[:3]
+
+
+def hint_term(word: str) -> str:
+    """A word that finds a claim although its statement lacks it."""
+    return "+" + word
 
 
 def tag_term(tag: str) -> str:
@@ -124,6 +129,8 @@ def terms_of(header: Header, body: Body) -> bytes:
     for subject in body.subjects:
         terms += [word for word in words(subject) if word not in terms]
     count = min(len(terms), 255)
+    hints = words(" ".join([body.topic or "", *unpack(body.detail).get("search_words", ())]))
+    terms += [hint_term(word) for word in dict.fromkeys(hints) if word not in terms]
     terms += origin_terms(body.turn_id, body.conversation_id)
     terms += (EVERYTHING, type_term(body.claim_type), wording_term(body.statement))
     for subject in body.subjects:

@@ -21,6 +21,7 @@ from belief_journal.search.terms import words
 _K1 = 1.2
 _B = 0.75
 _MEANING_WEIGHT = 12.0
+_HINT_SHARE = 0.5
 _MONTH_WEIGHT = 5.0
 _CONTEXT_SHARE = 0.3
 _SUBJECT_FACTOR = 1.5
@@ -56,6 +57,8 @@ def bm25(documents: Sequence[Document], weights: Mapping[str, float]) -> list[fl
     scores = [0.0] * len(documents)
     for word, weight in weights.items():
         wanted, ceiling = needle(word), weight * (_K1 + 1)
+        if word.startswith("+"):
+            ceiling *= _HINT_SHARE
         for i, times in enumerate([document.count(wanted, TERMS) for document in documents]):
             if times:
                 scores[i] += ceiling * times / (times + base + slope * lengths[i])

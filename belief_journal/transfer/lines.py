@@ -184,6 +184,7 @@ class _Evidence(Struct):
 
     effects: list[Id] = []
     resolution: _Resolution | None = None
+    search_words: list[str] = []
     writer: Gate = ()
 
 
