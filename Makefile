@@ -36,7 +36,7 @@ bench: .venv/.dev redis .bench/.peers
 	@touch $@
 
 .venv/.dev: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,frameworks]'
 	@touch $@ .venv/.base
 
 .bench/.peers: benchmarks/speed/peers.txt

@@ -24,6 +24,7 @@ nav:
       - how-to/transactions.md
       - how-to/judges.md
       - how-to/mcp.md
+      - how-to/frameworks.md
       - how-to/admin.md
       - how-to/audit.md
       - how-to/erasure.md
