@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -103,7 +104,7 @@ class JournalView(APIView):
         operation: Operation = handler.operation
         self.kwargs = names = addresses.names(request, path)
         self.agent_id, self.scope = names.get("agent_id"), next(iter(operation.scopes), None)
-        self._admit(operation)
+        self._admit(operation.scopes)
         if self.scope == "erase":
             addresses.refuse_ambiguous(request, path)
 
@@ -122,10 +123,10 @@ class JournalView(APIView):
             answer = access.without_earlier_text(answer, given)
         return as_json(answer, operation.status)
 
-    def _admit(self, operation: Operation) -> None:
+    def _admit(self, scopes: Sequence[str]) -> None:
         if self.grant:
             throttle.count(self.grant.prefix)
-            access.check(self.grant, self.agent_id, operation.scopes)
+            access.check(self.grant, self.agent_id, scopes)
         self.check_permissions(self.request)
         if not self.grant and (user_id := getattr(self.request.user, "pk", None)) is not None:
             throttle.count(f"user:{user_id}")

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, get_origin
 
 import msgspec
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
 from drf_spectacular.settings import spectacular_settings
+from msgspec import inspect
 
 from belief_journal.api import addresses
 from belief_journal.api.errors import Error
 from belief_journal.api.operation import Nothing, Operation
-from belief_journal.api.shapes import MAX_IDEMPOTENCY_KEY
+from belief_journal.api.shapes import MAX_IDEMPOTENCY_KEY, Fields
 
 _PREFIX = "BeliefJournal"
 """Of each component's name, so that none takes the place of one of the host's."""
@@ -81,26 +83,25 @@ class OperationSchema(AutoSchema):
             "security": [{_SECURITY: []}],
             "parameters": [*_in_the_path(path), *_in_the_query(operation.query)],
             "responses": {
-                str(operation.status): _json(self._either(operation, operation.returns), "Done."),
+                str(operation.status): _json(self._schema(operation.returns), "Done."),
                 **{str(status): _json(error, text) for status, text in _FAILURES.items()},
             },
         }
         if "idempotency_key" in operation.field_names:
             described["parameters"].append(_IDEMPOTENCY)
         if operation.body is not Nothing:
-            body = _json(self._either(operation, operation.body), "", operation.example)
+            body = _json(self._schema(operation.body), "", operation.example)
             required = any(field.required for field in msgspec.structs.fields(operation.body))
             described["requestBody"] = {"content": body["content"], "required": required}
         return described
 
-    def _either(self, operation: Operation, shape: Any) -> dict[str, Any]:
-        one = self._schema(shape)
-        return {"oneOf": [one, {"type": "array", "items": one}]} if operation.many else one
-
     def _schema(self, shape: Any) -> dict[str, Any]:
         template = f"#/components/schemas/{_PREFIX}{{name}}"
         (schema,), components = msgspec.json.schema_components([shape], ref_template=template)
+        whole = set(_written_whole(inspect.type_info(shape), set()))
         for name, component in components.items():
+            if "properties" in component:
+                component = _without_defaults(component, whole=component["title"] in whole)
             self._register(_PREFIX + name, "schemas", _typed(component) | {"title": _PREFIX + name})
         return schema
 
@@ -109,10 +110,39 @@ class OperationSchema(AutoSchema):
         self.registry.register_on_missing(component)
 
 
+def _written_whole(kind: object, seen: set[type]) -> Iterator[str]:
+    """The names of the types within one that are answered with every field."""
+    if isinstance(kind, inspect.StructType):
+        if kind.cls in seen:
+            return
+        seen.add(kind.cls)
+        struct = get_origin(kind.cls) or kind.cls
+        if not issubclass(struct, Fields) and not struct.__struct_config__.omit_defaults:
+            yield struct.__name__
+    if isinstance(kind, inspect.Type | inspect.Field | tuple):
+        for part in kind if isinstance(kind, tuple) else msgspec.structs.astuple(kind):
+            yield from _written_whole(part, seen)
+
+
+def _without_defaults(component: dict[str, Any], *, whole: bool) -> dict[str, Any]:
+    """Client generators make a field with a default required, so only `required` may tell."""
+    properties = {}
+    for name, field in component["properties"].items():
+        properties[name] = kept = dict(field)
+        if (default := kept.pop("default", None)) and not whole:
+            said = f"Default: {msgspec.json.encode(default).decode()}."
+            kept["description"] = f"{kept.get('description', '')} {said}".lstrip()
+    return component | {"properties": properties} | ({"required": [*properties]} if whole else {})
+
+
 def _typed(schema: Any) -> Any:
-    """Says outright that an enum is of text, which drf-spectacular and client generators need."""
+    """Says outright what generators do not assume: an enum is of text, and an object is open."""
+    if isinstance(schema, list):
+        return [_typed(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
+    if schema.get("type") == "object" and "properties" not in schema:
+        schema = {"additionalProperties": True} | schema
     if len(schema.get("enum", ())) == 1:
         # drf-spectacular would make it a component, under a name that the host may have too.
         return {"type": "string", "const": schema["enum"][0]}

@@ -38,7 +38,10 @@ class Operation:
     query: type[msgspec.Struct] = Nothing
     body: type[msgspec.Struct] = Nothing
     many: str | None = None
-    """If the body may be a list of such objects, the keyword that the list is passed as."""
+    """If the body may be a list of such objects, the keyword that the list is passed as.
+
+    The schema leaves that form out, since a typed client needs one kind of answer from a route.
+    """
     example: Any = None
 
     def __call__(self, handler: Handler) -> Handler:
@@ -56,9 +59,7 @@ class Operation:
     def read_body(self, raw: bytes) -> dict[str, Any]:
         """Only the names are checked here. The values are for `Journal` to judge."""
         try:
-            body = msgspec.json.decode(raw.decode("utf-8-sig")) if raw else {}
-        except UnicodeDecodeError:
-            raise InvalidEntry("body", "is not UTF-8.") from None
+            body = msgspec.json.decode(body_text(raw)) if raw else {}
         except msgspec.DecodeError as error:
             raise InvalidEntry("body", f"must be JSON. {error}") from None
         except RecursionError:
@@ -84,6 +85,13 @@ class Operation:
     def _required(self) -> dict[type, list[str]]:
         shapes = (self.query, self.body)
         return {shape: [f.name for f in _fields(shape) if f.required] for shape in shapes}
+
+
+def body_text(raw: bytes) -> str:
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InvalidEntry("body", "is not UTF-8.") from None
 
 
 def _fields(shape: type[msgspec.Struct]) -> tuple[inspect.Field, ...]:

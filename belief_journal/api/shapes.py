@@ -24,6 +24,19 @@ Time = Annotated[
 ClaimType = Annotated[
     str, Meta(description=f"One of {', '.join(CLAIM_TYPES)}. Any other is a note.")
 ]
+Message = Annotated[
+    Any,
+    Meta(
+        description="A role and content, or a message as a model API or LangChain writes it.",
+        extra_json_schema={
+            # TypeScript lets an SDK's own message types pass only as the first of these.
+            "anyOf": [
+                {"type": "object", "properties": {"role": {"type": "string"}, "content": {}}},
+                {"type": "object"},
+            ]
+        },
+    ),
+]
 
 
 class Fields(Struct, kw_only=True, forbid_unknown_fields=True):

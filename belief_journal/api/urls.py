@@ -2,7 +2,7 @@
 
 from django.urls import include, path, re_path
 
-from belief_journal.api.views import beliefs, capture, entries, journals, review, sheets
+from belief_journal.api.views import beliefs, capture, entries, journals, mcp, review, sheets
 
 app_name = "belief_journal"
 
@@ -19,6 +19,7 @@ _of_an_entry = [
 _of_a_journal = [
     path("sheet/", sheets.CurrentSheet.as_view(), name="sheet"),
     path("entries/", entries.Entries.as_view(), name="entries"),
+    path("entries/batch/", entries.Batch.as_view(), name="batch"),
     path("entries/<str:entry_id>/", include(_of_an_entry)),
     path("turns/", capture.Turns.as_view(), name="turns"),
     path("turns/retract/", capture.RetractedTurns.as_view(), name="retract_turn"),
@@ -33,6 +34,7 @@ _of_a_journal = [
     path("disjuncts/", review.Disjuncts.as_view(), name="disjuncts"),
     path("disjuncts/<str:disjunct_id>/settle/", review.Settle.as_view(), name="settle"),
     path("subjects/<path:subject>/", journals.Subject.as_view(), name="subject"),
+    path("mcp/", mcp.Mcp.as_view(), name="mcp"),
     path("", journals.OneJournal.as_view(), name="journal"),
 ]
 urlpatterns = [

@@ -35,6 +35,8 @@ class Call(NamedTuple):
 class Tool(Struct, kw_only=True, forbid_unknown_fields=True):
     name: ClassVar[str]
     scope: ClassVar[str] = "read"
+    destructive: ClassVar[bool] = False
+    """It takes something off the sheet, so a client may want to ask the user first."""
 
     def run(self, call: Call) -> object:
         raise NotImplementedError
@@ -93,6 +95,7 @@ class Correct(Tool, kw_only=True):
 
     name = "correct"
     scope = "write"
+    destructive = True
 
     entry_id: EntryId
     statement: Statement
@@ -122,6 +125,7 @@ class Forget(Tool, kw_only=True):
 
     name = "forget"
     scope = "write"
+    destructive = True
 
     entry_id: EntryId
     reason: str | None = None
@@ -143,6 +147,7 @@ class Undo(Tool, kw_only=True):
 
     name = "undo"
     scope = "write"
+    destructive = True
 
     entry_id: Annotated[str, Meta(description="The entry_id in that call's result.")]
 
@@ -157,6 +162,7 @@ class Erase(Tool, kw_only=True):
 
     name = "erase"
     scope = "erase"
+    destructive = True
 
     entry_id: EntryId
 

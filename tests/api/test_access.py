@@ -16,6 +16,7 @@ from tests.reading import believed
 
 BODIES = {
     "append": {"statement": "It rains"},
+    "append_many": {"claims": [{"statement": "It rains"}]},
     "supersede": {"statement": "It rains"},
     "correct": {"statement": "It rains"},
     "settle": {"outcome": "neither"},

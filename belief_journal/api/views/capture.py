@@ -48,7 +48,7 @@ class NewTurn(Context, kw_only=True):
 
 
 class Transcript(shapes.Fields, kw_only=True):
-    messages: Annotated[list[dict[str, Any]], Meta(description="Each has a role and content.")]
+    messages: list[shapes.Message]
     conversation_id: Annotated[str, Meta(max_length=shapes.MAX_IDEMPOTENCY_KEY)] | None = None
     timezone: Zone | None = "UTC"
     roles: Annotated[

@@ -12,6 +12,8 @@ from belief_journal.api.operation import Operation
 from belief_journal.core.entries import Entry
 from belief_journal.core.explanation import Explanation
 from belief_journal.erasure.receipts import ErasureReceipt
+from belief_journal.inputs.fields import MAX_BATCH
+from belief_journal.journal import Journal
 
 
 class Browsing(paging.Paged, kw_only=True):
@@ -45,6 +47,10 @@ class Replacement(shapes.NewClaim, kw_only=True):
     reason: str | None = None
 
 
+class NewClaims(shapes.Write, kw_only=True):
+    claims: Annotated[list[shapes.NewClaim], Meta(max_length=MAX_BATCH)]
+
+
 class Entries(JournalView):
     @Operation("list_entries", ("read",), paging.Page[Entry], query=Browsing)
     def get(self, kind: Any = None, limit: int = paging.SIZE, **given: Any) -> paging.Page[Entry]:
@@ -67,12 +73,24 @@ class Entries(JournalView):
         },
     )
     def post(self, claims: list[Any] | None = None, **given: Any) -> Entry | list[Entry]:
-        """Append a claim, or a list of claims: all of them or none."""
+        """Append a claim."""
         if claims is None:
             return self.journal.append(**given)
-        by = {"by": given.pop("by")}
-        signed = (by | claim if isinstance(claim, dict) else claim for claim in claims)
-        return self.journal.append_many(signed, **given)
+        return _append_many(self.journal, claims, **given)
+
+
+class Batch(JournalView):
+    @Operation(
+        "append_many",
+        ("write",),
+        list[Entry],
+        201,
+        body=NewClaims,
+        example={"claims": [{"statement": "Dana lives in Lima"}, {"statement": "Sam sings"}]},
+    )
+    def post(self, **given: Any) -> list[Entry]:
+        """Append several claims: all of them or none."""
+        return _append_many(self.journal, **given)
 
 
 class OneEntry(JournalView):
@@ -128,3 +146,9 @@ class Retract(JournalView):
     def post(self, entry_id: str, **given: Any) -> Entry:
         """Say that a claim was never true, or undo an annotation."""
         return self.journal.retract(entry_id, **given)
+
+
+def _append_many(journal: Journal, claims: Any, by: str | None, **given: Any) -> list[Entry]:
+    if isinstance(claims, list):
+        claims = [{"by": by} | claim if isinstance(claim, dict) else claim for claim in claims]
+    return journal.append_many(claims, **given)
