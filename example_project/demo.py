@@ -50,7 +50,7 @@ def main() -> None:
         story.tell(story.Agent(f"{address}/api/agents/{agent_id}/", key))
         print(f"\nAdmin: {address}/admin/  (user: demo, password: {password})")
         print(f"API:   {address}/api/docs/")
-        sheet = f"{address}/api/agents/{agent_id}/sheet/?q=dana"
+        sheet = f"{address}/api/agents/{agent_id}/sheet/?q=allergic"
         print(f"\ncurl -H 'Authorization: Bearer {key}' '{sheet}'\n", flush=True)
         if not once:
             print("Ctrl-C stops everything. The data stays in .demo/.", flush=True)

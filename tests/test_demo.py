@@ -18,28 +18,17 @@ def test_the_demo_tells_its_story_serves_its_curl_line_and_stops_cleanly(tmp_pat
         with build_opener(ProxyHandler({})).open(
             Request(url, headers={"Authorization": header})
         ) as reply:
-            assert len(json.load(reply)["claims"]) == 4
+            assert len(json.load(reply)["claims"]) == 1
         demo.child.send_signal(signal.SIGINT)
         assert demo.child.wait(60) == 0
     assert not any(is_listening(int(re.search(r"1:(\d+)/", each)[1])) for each in (url, redis_url))
 
-    now, earlier = log.read_text().split("What it believes now:")[1].split("What was true as of")
-    for expected in (
-        "Acme  [said 2 times]",
-        "launch moved",
-        "no longer drinks",
-        "morning meetings",
-    ):
-        assert expected in now
-    assert (now.count("waits for review"), "peanuts" in now + earlier, "pending" in now) == (
-        2,
-        False,
-        False,
+    told, ended, now, earlier = re.split(
+        "What (?:has ended|it believes now|was true)", log.read_text()
     )
-    for expected in (
-        "- Dana drinks coffee",
-        "launch is on",
-        "vegetarian (version 1)",
-        "fish (version 2)",
-    ):
-        assert expected in earlier
+    assert "skipped  I live in Buckingham Palace now.  [joke]" in told
+    assert all(words in ended for words in ("austin", "needs to renew", "a cold"))
+    assert all(words in now for words in ("denver", "designer", "peanuts.  [said 2 times]"))
+    assert not any(words in now for words in ("austin", "needs to renew", "Palace", "pending"))
+    assert "joined Figma" in now
+    assert "lives in austin" in earlier and "denver" not in earlier

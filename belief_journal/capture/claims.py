@@ -65,6 +65,8 @@ class Intake(Struct, frozen=True, kw_only=True):
     metadata: dict[str, Any]
     writer: Gate = ()
     conversation_id: str | None = None
+    queued_at: int | None = None
+    """When it was left for the worker, by the clock that its `captured_at` may have come from."""
     version: int = 0
     """How many times other words were captured under its id."""
 

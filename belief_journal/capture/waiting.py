@@ -18,14 +18,21 @@ from belief_journal.capture.resolution import active_resolver, ask, is_remote, r
 from belief_journal.capture.screening import screened
 from belief_journal.capture.withdrawing import obey
 from belief_journal.core.gate import Gate, admits
-from belief_journal.core.spans import to_micros
+from belief_journal.core.spans import to_datetime, to_micros
 from belief_journal.core.stored import Body, Header
 from belief_journal.core.turns import ResolvedClaim
 from belief_journal.exceptions import NeverRecordError
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.store import bodies, turns
-from belief_journal.store.journal import AlreadyWritten, Item, Raced, Store, WriteStep
+from belief_journal.store.journal import (
+    AlreadyWritten,
+    Item,
+    Raced,
+    Store,
+    WriteStep,
+    was_said_behind,
+)
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
 
@@ -50,6 +57,8 @@ class _Waiting(NamedTuple):
         # The never-record rules may have changed while it waited.
         turn, _ = screened(intake.turn)
         kept = tuple(c for c in intake.candidates if turn.text[c.start : c.end] == c.text)
+        if was_said_behind(to_micros(turn.captured_at), intake.queued_at, self.header.recorded):
+            turn = msgspec.structs.replace(turn, captured_at=to_datetime(self.header.recorded))
         return msgspec.structs.replace(intake, turn=turn, candidates=kept)
 
 
@@ -72,7 +81,7 @@ def enqueue(store: Store, intake: Intake) -> None:
     """One round trip. Raises `AlreadyWritten` for a turn that was captured before."""
     turn, header = intake.turn, intake.header()
     body = Body(
-        detail=msgspec.json.encode(intake),
+        detail=msgspec.json.encode(msgspec.structs.replace(intake, queued_at=store.now())),
         tags=intake.tags,
         captured=to_micros(turn.captured_at),
         speaker=turn.speaker,

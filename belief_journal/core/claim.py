@@ -35,6 +35,8 @@ class Claim(msgspec.Struct, frozen=True, kw_only=True):
     """What decay has left of its weight. None where no policy applies."""
     stale: bool | None = None
     provenance: Provenance
+    timezone: str | None = None
+    """The speaker's, for a captured claim."""
 
     def __repr__(self) -> str:
         marks = [name for name in ("uncertain", "pending", "stale") if getattr(self, name)]

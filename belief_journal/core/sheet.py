@@ -8,9 +8,13 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from belief_journal.core import prompt
 from belief_journal.core.claim import Claim
+
+_NOT_CANONICAL = frozenset({"timezone"})
+"""Fields of a claim that the bytes of a receipt from format 1 do not have."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -30,7 +34,11 @@ class Sheet:
     def serialize(self) -> bytes:
         """Canonical JSON. The clock and the counts of work done are left out."""
         content = {key: self.metadata[key] for key in ("policy", "reader")}
-        content |= {"claims": self.claims, "warnings": self.warnings}
+        claims = [
+            {name: value for name, value in asdict(claim).items() if name not in _NOT_CANONICAL}
+            for claim in self.claims
+        ]
+        content |= {"claims": claims, "warnings": self.warnings}
         return msgspec.json.encode(content, order="sorted")
 
     def within(self, max_chars: int | None) -> Sheet:

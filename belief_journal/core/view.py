@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -19,12 +20,21 @@ EVIDENCE_GAP = "res:evidence_gap"
 _MOST_SIDES = 100
 
 
+_ZONE = re.compile(rb'"timezone":"([^"]+)"')
+
+
 def has_evidence_gap(body: Body) -> bool:
     """Whether a captured claim has a reference that could mean several things."""
     if "res:indeterminate" in body.tags:  # That status outranks a gap in the claim's one tag.
         references = unpack(body.detail).get("resolution", {}).get("references", ())
         return any(reference.get("status") == "evidence_gap" for reference in references)
     return EVIDENCE_GAP in body.tags
+
+
+def _speakers_zone(body: Body) -> str | None:
+    # Decoding all the evidence for one field would double the cost of a sheet.
+    found = _ZONE.search(body.detail) if body.verbatim is not None else None
+    return found[1].decode() if found else None
 
 
 @dataclass(frozen=True)
@@ -116,6 +126,7 @@ class View:
             pending=any([member.shown_as_pending for member in members]),  # noqa: C419
             evidence_gap=has_evidence_gap(body),
             provenance=provenance,
+            timezone=_speakers_zone(body),
         )
 
     def with_sides(self, claim: Claim) -> list[Claim]:

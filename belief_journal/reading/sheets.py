@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 from django.core import signing
+from django.utils import timezone
 
 from belief_journal.core.claim import Claim
 from belief_journal.core.fold import Fold
@@ -214,6 +215,7 @@ def _sheet(receipt: Receipt, claims: Sequence[Claim], signed: str | None = None)
         "known_at": None if receipt.known_at == FOREVER else to_datetime(receipt.known_at),
         "now": None if receipt.now is None else to_datetime(receipt.now),
         "unavailable": receipt.unavailable,
+        "timezone": timezone.get_default_timezone_name(),
     }
     if receipt.gate:
         metadata["reader_gate"] = {n: counts[n] for n in ("validity_excluded", "gate_rejected")}

@@ -26,6 +26,7 @@ _WRITE = Script("write", keys=Key.links - 1, uses=_FILING)
 _WRITE_WHEN_FULL = Script("write", keys=Key.links - 1, flags="allow-oom", uses=_FILING)
 _READ = Script("read", keys=Key.disjuncts.value, flags="no-writes")
 _POLICY_CHECK_SECONDS = 1.0
+_JUST_NOW_WITHIN = 60 * 1_000_000
 _CLOCKS_AGREE_WITHIN = 1_000_000
 
 # How the store finds an entry's start.
@@ -53,6 +54,15 @@ def just_now(now: int) -> bytes:
     stepped back. Then the claim begins when it is recorded, after those that were said before it.
     """
     return JUST_NOW + (now + _CLOCKS_AGREE_WITHIN).to_bytes(8, "big")
+
+
+def was_said_behind(said: int, now: int | None, recorded: int) -> bool:
+    """The same test, for a write that was sent at `now` and has been recorded since."""
+    return now is not None and is_just_now(said, now) and recorded > now + _CLOCKS_AGREE_WITHIN
+
+
+def is_just_now(said: int, now: int) -> bool:
+    return 0 <= now - said < _JUST_NOW_WITHIN
 
 
 class Item(NamedTuple):

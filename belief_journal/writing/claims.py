@@ -17,7 +17,7 @@ from belief_journal.core.stored import CALLER, Body, Header, pack, unpack
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import Instant, read_instant
-from belief_journal.store.journal import AT_THE_LATEST_NOW, GIVEN, NOW, Item, just_now
+from belief_journal.store.journal import AT_THE_LATEST_NOW, GIVEN, NOW, Item, is_just_now, just_now
 
 
 class OriginFields(TypedDict, total=False):
@@ -45,7 +45,6 @@ class ClaimFields(OriginFields, total=False):
     topic: str | None
 
 
-_JUST_NOW = 60 * 1_000_000
 """A claim that was said this recently was timed by the host's own clock."""
 _FIELDS = frozenset({"statement", *ClaimFields.__annotations__})
 
@@ -117,7 +116,7 @@ def claim_item(
         0, 0, start, entry_id, kinds.ASSERT,
         origin=origin, given=timing == GIVEN, stated=stated, end=end, digest=digest,
     )  # fmt: skip
-    if start == captured and -_JUST_NOW < start - now <= 0:
+    if start == captured and is_just_now(start, now):
         timing = just_now(now)
     subjects = fields.names("subjects", get("subjects"))
     labels = [rest.get("topic"), *(() if " " in statement else subjects)]
