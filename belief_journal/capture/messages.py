@@ -1,22 +1,22 @@
-"""Reads a chat transcript in the role and content form that model APIs use."""
+"""Reads a chat transcript as turns, each with the messages before it as its window."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any
 
 from belief_journal.capture.claims import Intake, take_in
 from belief_journal.capture.context import MAX_TURN_TEXT, WINDOW_MAX_TURNS, TurnContext
+from belief_journal.capture.message_forms import read_message
 from belief_journal.core.turns import WindowTurn, is_agent
 from belief_journal.exceptions import InvalidEntry, LimitExceeded, NeverRecordError
 from belief_journal.inputs import fields
 from belief_journal.writing.claims import new_ids
 
 DEFAULT_ROLES = ("user",)
-_NOT_CONVERSATION = ("system", "developer", "tool", "function")
 _MESSAGE_FIELDS = {"text": "content", "turn_id": "id", "speaker": "name"}
 
 
@@ -34,27 +34,21 @@ def read_messages(
         raise InvalidEntry("messages", f"must be a list of objects, not {type(messages).__name__}.")
     if len(messages) > fields.MAX_BATCH:
         raise LimitExceeded("messages", f"a call takes at most {fields.MAX_BATCH:,}.")
-    stored = _stored_roles(roles)
+    stored = stored_roles(roles)
     shared["conversation_id"] = fields.optional("conversation_id", conversation_id, 200)
     namer = _Namer(shared["conversation_id"] or next(new_ids()))
     intakes: dict[str, Intake] = {}
     window: list[WindowTurn] = []
-    for index, message in enumerate(messages):
-        if not isinstance(message, Mapping):
-            raise InvalidEntry(f"messages[{index}]", "must be an object with a role and content.")
-        with _located(index):
-            role = fields.plain("role", message.get("role")).strip().lower()
-            text = "" if role in _NOT_CONVERSATION else _text_of(message.get("content"))
-            if not text.strip():
+    for index, given in enumerate(messages):
+        with message_at(f"messages[{index}]"):
+            if (message := read_message(given)) is None:
                 continue
-            speaker = fields.optional("speaker", message.get("name")) or role
-            turn_id = message.get("id")
+            role, text, turn_id = message.role, message.content, message.id
+            speaker = fields.optional("speaker", message.name) or role
             if turn_id is None:
-                turn_id = namer.name(speaker, fields.plain("text", text, MAX_TURN_TEXT))
-            if _side(role) in stored:
-                said_at = {
-                    key: message[key] for key in ["captured_at"] if message.get(key) is not None
-                }
+                turn_id = namer.name(speaker, text)
+            if side_of(role) in stored:
+                said_at = {"captured_at": message.captured_at} if message.captured_at else {}
                 # One turn more than fits, so that the context can tell that its window was cut.
                 recent = window[-WINDOW_MAX_TURNS - 1 :]
                 context = TurnContext(speaker, timezone=timezone, window=recent, **said_at)
@@ -75,16 +69,16 @@ def read_messages(
     return list(intakes.values())
 
 
-def _side(role: str) -> str:
+def side_of(role: str) -> str:
     """Transcripts have many words for the two sides of a chat, such as "human" and "ai"."""
     return "assistant" if is_agent(role) else "user"
 
 
-def _stored_roles(roles: object) -> set[str]:
+def stored_roles(roles: object) -> list[str]:
     given = {role.lower() for role in fields.names("roles", roles, stored=False)}
     if not given or not given <= {"user", "assistant"}:
         raise InvalidEntry("roles", "must be a list of 'user', 'assistant' or both.")
-    return given
+    return sorted(given)
 
 
 class _Namer:
@@ -95,34 +89,23 @@ class _Namer:
         self._times_said = Counter[str]()
 
     def name(self, speaker: str, text: str) -> str:
-        digest = blake2b(f"{speaker}\0{text.strip()}".encode(), digest_size=8).hexdigest()
+        words = f"{speaker}\0{text.strip()}".encode(errors="surrogatepass")
+        digest = blake2b(words, digest_size=8).hexdigest()
         self._times_said[digest] += 1
         times = self._times_said[digest]
         return f"{self._conversation}:{digest}" + (f"-{times}" if times > 1 else "")
 
 
-def _text_of(content: Any) -> str:
-    """The text of a message, without its images, tool calls and thinking."""
-    if content is None or isinstance(content, str):
-        return content or ""
-    if isinstance(content, list | tuple):
-        blocks = [{"text": block} if isinstance(block, str) else block for block in content]
-        if all(isinstance(block, Mapping) for block in blocks):
-            texts = [b.get("text") for b in blocks if str(b.get("type", "text")).endswith("text")]
-            if all(isinstance(text, str) for text in texts):
-                return "\n\n".join(map(str, texts))
-    raise InvalidEntry("text", "must be text, or a list of blocks with a type and text.")
-
-
 @contextmanager
-def _located(index: int) -> Iterator[None]:
+def message_at(place: str) -> Iterator[None]:
     """Makes an error name the message at fault."""
     try:
         yield
     except (InvalidEntry, NeverRecordError) as error:
         if error.field in ("tags", "metadata", "timezone"):
             raise
-        field = f"messages[{index}].{_MESSAGE_FIELDS.get(error.field, error.field)}"
+        own = error.field.removeprefix("messages[0].")
+        field = f"{place}.{_MESSAGE_FIELDS.get(own, own)}".strip(".")
         raise type(error)(
             field, error.rule if isinstance(error, NeverRecordError) else error.problem
         ) from None

@@ -26,6 +26,9 @@ def read_instant(field: str, value: object) -> int:
     """Microseconds since 1970. A time with no zone is read in Django's current time zone."""
     if isinstance(value, str):
         value = _from_text(field, value.strip())
+    # As epoch seconds, a date such as 20260301 would be a moment in August 1970.
+    if isinstance(value, int | float) and 1900_01_01 <= value <= 2199_12_31 and value % 1 == 0:
+        value = _from_text(field, str(int(value)))
     if isinstance(value, int | float) and not isinstance(value, bool):
         if isinstance(value, float) and not math.isfinite(value):
             raise InvalidEntry(field, f"{value} is not a time. {_ADVICE}")

@@ -66,7 +66,7 @@ class Capturing(JournalBase):
 
     def capture_messages(
         self,
-        messages: Sequence[Mapping[str, Any]],
+        messages: Sequence[object],
         *,
         conversation_id: str | None = None,
         timezone: str = "UTC",
@@ -78,6 +78,7 @@ class Capturing(JournalBase):
         """Captures the user's messages of a transcript. The others are context, unless in `roles`.
 
         A message has a `role` and `content`, and may have a `name`, an `id` and `captured_at`.
+        LangChain's messages and the items of OpenAI's Responses API are read too.
         Given ids or a `conversation_id`, a transcript may be sent again, whole or in part. A
         message with a known id and other words is an edit, and replaces the earlier one.
         """

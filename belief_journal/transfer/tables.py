@@ -11,16 +11,17 @@ from typing import Any, TextIO
 
 import msgspec
 
+from belief_journal.capture.message_forms import TIME_FIELDS
 from belief_journal.exceptions import InvalidEntry
-from belief_journal.transfer.loading import Row
-from belief_journal.transfer.transcripts import TIME_FIELDS
+from belief_journal.transfer.loading import ACCEPTED, Row
 from belief_journal.writing.claims import ClaimFields, refuse_unknown
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_THE_HEADER = 20
 _CLAIM_COLUMNS = frozenset({"agent_id", "statement", "subject", *ClaimFields.__annotations__})
 _MESSAGE_COLUMNS = frozenset(
-    {"agent_id", "conversation_id", "role", "content", "name", "id", "timezone", *TIME_FIELDS}
+    {"agent_id", "conversation_id", "role", "content", "name", "id", "timezone", "tags"}
+    | {"text", *TIME_FIELDS} - {"createdAt"}
 )
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "0"), False
@@ -66,13 +67,11 @@ def _find_header(file: TextIO) -> tuple[int, str]:
             with suppress(csv.Error):
                 cells = next(csv.reader([line], delimiter=delimiter, strict=True), [])
                 names = set(map(_bare, cells))
-                if "statement" in names or {"role", "content"} <= names:
+                if "statement" in names or ("role" in names and names & {"content", "text"}):
                     found.append((delimiter, len(cells)))
         if found:
             return above, max(found, key=lambda option: option[1])[0]
-    raise InvalidEntry(
-        "file", "is not JSON, and has no CSV header with a statement column, or role and content."
-    )
+    raise InvalidEntry("file", f"is not JSON, and has no CSV header that is known. {ACCEPTED}")
 
 
 def _columns(header: list[str], ignored: Collection[str]) -> list[str | None]:

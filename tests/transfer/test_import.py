@@ -7,8 +7,9 @@ from django.core.management import CommandError, call_command
 
 from belief_journal import InvalidEntry, Journal, JournalUnavailable
 from belief_journal.store.journal import Store
-from belief_journal.transfer import BadFile, ImportStopped, claims, import_file
+from belief_journal.transfer import BadFile, ImportStopped, claims
 from tests.reading import believed
+from tests.transfer.conftest import lines
 
 CLEAN = """statement,subjects,claim_type,valid_from,confidence,stated
 "Zoë prefers tea, hot","zoë, sam",preference,2026-03-01,0.8,true
@@ -36,20 +37,6 @@ MESSAGES = [
     {"role": "user", "name": "Sam", "content": "I had lunch with Dana.", "timestamp": "2026-03-02"},
     {"role": "user", "name": "Sam", "content": "She lives in Lima.", "timestamp": "2026-03-02"},
 ]
-
-
-def lines(rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
-
-
-@pytest.fixture
-def load(journal, tmp_path):
-    def run(content, agent_id="agent-1", **options):
-        path = tmp_path / "input"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return import_file(path, agent_id, **options)
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -182,6 +169,40 @@ def test_a_transcript_that_has_grown_adds_only_its_new_turns(load):
     load(lines(MESSAGES))
     more = {"role": "user", "name": "Sam", "content": "I work at Acme."}
     assert load(lines([*MESSAGES, more])).added == 1
+
+
+@pytest.mark.parametrize("time", [1683720000.5, 1683720000500, 20230510, "2023-05-10"])
+def test_a_transcript_keeps_its_time_and_tags(load, journal, time):
+    said = [{"role": "user", "content": "I moved to Lima yesterday."}]
+    said.append({"role": "user", "content": "I have a cat.", "tags": ["pets"]})
+    load(lines([{"create_time": time, "tags": ["support"], "messages": said}]))
+    move, cat = journal.entries()
+    assert ("2023-05-09" in move.statement, move.tags[0]) == (True, "support")
+    assert (cat.tags[0], "support" in cat.tags) == ("pets", False)
+
+
+def test_interleaved_conversations_keep_their_own_context(load, journal):
+    content = """conversation_id,role,content
+a,user,I had lunch with Dana.
+b,user,I had lunch with Maria.
+a,user,She lives in Lima.
+b,user,She lives in Oslo.
+"""
+    first = load(content)
+    assert {"Dana lives in Lima.", "Maria lives in Oslo."} <= set(believed(journal))
+    assert (load(content).added, len(journal.entries())) == (0, first.added)
+
+
+def test_a_later_file_of_a_conversation_takes_nothing_back(load, journal):
+    for text in ("I have a cat.", "I live in Lima."):
+        load(lines([{"conversation_id": "c", "role": "user", "content": text}]))
+    assert len(believed(journal)) == 2
+
+
+def test_the_assistants_messages_are_stored_only_when_asked_for(load, journal):
+    content = lines([{"role": "gpt", "content": "You like tea."}])
+    assert (load(content).added, load(content, roles=["assistant"]).added) == (0, 1)
+    assert not journal.entries()[0].stated
 
 
 def test_the_command_checks_without_writing_and_reports_plainly(journal, tmp_path):

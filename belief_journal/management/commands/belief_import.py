@@ -11,13 +11,17 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from belief_journal.capture.messages import DEFAULT_ROLES
 from belief_journal.management.base import JournalCommand
 from belief_journal.transfer import import_file
+
+_PASSED_ON = ("dry_run", "encoding", "timezone", "ignore", "roles", "speaker")
 
 
 class Command(JournalCommand):
     help = (
-        "Imports a belief_export, plain claims (JSON Lines or CSV) or chat transcripts. "
+        "Imports a belief_export, claims, chat transcripts, or the export of ChatGPT, Claude, "
+        "mem0 or the MCP memory server. "
         "It checks every row before it writes any, and adds nothing twice."
     )
 
@@ -30,6 +34,13 @@ class Command(JournalCommand):
         parser.add_argument(
             "--ignore", action="append", default=[], metavar="COLUMN", help="Leave one out."
         )
+        parser.add_argument(
+            "--roles",
+            type=lambda text: text.split(","),
+            default=DEFAULT_ROLES,
+            help="Whose messages to store: user (the default), assistant, or user,assistant.",
+        )
+        parser.add_argument("--speaker", help="The user's name, where the file gives none.")
 
     def handle(self, *_: Any, **options: Any) -> None:
         try:
@@ -41,10 +52,7 @@ class Command(JournalCommand):
                 done = import_file(
                     path,
                     options["agent"],
-                    **{
-                        name: options[name]
-                        for name in ("dry_run", "encoding", "timezone", "ignore")
-                    },
+                    **{name: options[name] for name in _PASSED_ON},
                     checking=self.progress("checked"),
                     progress=self.progress("imported"),
                 )
