@@ -15,6 +15,7 @@ from belief_journal import (
     Verdict,
 )
 from belief_journal.models import ClaimClass, ClaimMembership
+from belief_journal.monitoring.verify import verify
 from belief_journal.store.journal import Store
 from tests.reading import believed, index_rows, only
 
@@ -131,9 +132,33 @@ def test_a_journal_can_be_used_again_after_it_was_erased(journal):
     assert journal.erase_all().entries == 0
     new = journal.append("Ada rows")
     journal.reconcile()
-    assert (only(journal).provenance.members, journal.get(old.id).erased) == ((new.id,), True)
+    assert (only(journal).provenance.members, journal.get_many([old.id])) == ((new.id,), {})
+    assert [(entry.seq, entry.kind) for entry in journal.entries(limit=2)] == [
+        (4, "erase"),
+        (5, "assert"),
+    ]
     assert "erased" in journal.sheet_from_receipt(sheet.receipt).warnings[0]
     assert ClaimMembership.objects.get().entry_id == new.id
+
+
+def test_an_erased_journal_is_small_whatever_its_size_was(journal, own_redis):
+    claims = journal.append_many({"statement": f"Ada owns item{i}"} for i in range(1000))
+    journal.append("Ada is away", valid_to="2999-01-01")
+    for entry in claims[:200]:
+        journal.erase(entry.id)
+    journal.erase_all()
+    client = own_redis.client
+    assert sum(client.memory_usage(key, samples=0) for key in client.scan_iter()) < 10_000
+    journal.append("Ben rows")
+    journal._store.upgrade(anew=True)
+    assert (believed(journal, "rows"), verify(journal)) == (["Ben rows"], {})
+
+
+def test_a_turn_id_is_free_for_new_words_after_the_journal_was_erased(journal):
+    journal.capture("Ada lives in Bath.", turn_id="t-1")
+    journal.erase_all()
+    journal.capture("Ben lives in York.", turn_id="t-1")
+    assert believed(journal) == ["Ben lives in York."]
 
 
 def test_a_worker_finishes_an_erasure_that_crashed_half_way(journal, monkeypatch):
@@ -175,5 +200,5 @@ def test_a_reconciler_in_flight_brings_nothing_back(journal, judge, how):
 
     judge.compare = compare
     journal.reconcile()
-    assert [note.kind for note in journal.annotations(second.id) if note.kind != "erase"] == []
+    assert {e.kind for e in journal.entries() if e.target == second.id} <= {"erase"}
     assert not ClaimMembership.objects.filter(entry_id=second.id).exists()

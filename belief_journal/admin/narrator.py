@@ -56,6 +56,7 @@ _SENTENCES: dict[str, tuple[Any, ...]] = {
     ),
     kinds.RETRACT: (_("{target} was retracted"), _("Retracted")),
     kinds.ERASE: (_("An entry was erased"), _("Erased")),
+    kinds.REDACTED: (_("A name was removed from an entry"), _("A name was removed")),
     kinds.RECONCILED: (_("{target} was reconciled"), _("Reconciled")),
     kinds.REQUEUE: (_("{target} went back to the reconciler"), _("Went back to the reconciler")),
 }

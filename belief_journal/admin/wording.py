@@ -50,6 +50,7 @@ KINDS = {
     kinds.ERASE: _("Erasure"),
     kinds.RECONCILED: _("Reconciliation"),
     kinds.REQUEUE: _("Requeue"),
+    kinds.REDACTED: _("Name removed"),
     kinds.TURN: _("Turn"),
 }
 OUTCOMES = {

@@ -37,7 +37,7 @@ def precedent(snapshot: Snapshot, intake: Intake) -> Precedent:
         if not headers:
             break
         latest, entries = headers, snapshot.entries(headers)
-        erased = any(entry.erased and entry.kind == kinds.ASSERT for entry in entries)
+        erased = any(_is_erased(entry) and entry.kind == kinds.ASSERT for entry in entries)
         if erased and _has_the_same_words(snapshot, intake, headers, entries):
             return Precedent(intake, _earlier_outcome(intake, entries))
     entries = snapshot.entries(latest)
@@ -45,6 +45,11 @@ def precedent(snapshot: Snapshot, intake: Intake) -> Precedent:
         return Precedent(intake, _earlier_outcome(intake, entries))
     nodes = ((entry, Fold(snapshot).node(entry.id)) for entry in entries if not entry.erased)
     return Precedent(intake, None, tuple(e for e, node in nodes if node and not node.retracted))
+
+
+def _is_erased(entry: Entry) -> bool:
+    """Erasing a person also takes the turn from a claim that stays."""
+    return "turn" not in entry.detail
 
 
 def _written(snapshot: Snapshot, intake: Intake) -> Iterator[Header]:
@@ -71,7 +76,7 @@ def _has_the_same_words(
         (entry.verbatim or "") in texts.get(entry.detail["turn"]["candidate_id"], "")
         and (entry.detail["turn"]["length"], entry.speaker) == (len(turn.text), turn.speaker)
         for entry in entries
-        if entry.kind == kinds.ASSERT and not entry.erased
+        if entry.kind == kinds.ASSERT and not _is_erased(entry)
     )
 
 
@@ -79,7 +84,7 @@ def _earlier_outcome(intake: Intake, entries: list[Entry]) -> Captured:
     if entries[0].kind == kinds.TURN and entries[0].detail:
         return Captured(turn_id=intake.turn.turn_id, skipped=intake.refused, deferred=True)
     claims = [entry for entry in entries if entry.kind == kinds.ASSERT]
-    kept = [entry for entry in claims if not entry.erased]
+    kept = [entry for entry in claims if not _is_erased(entry)]
     reasons: dict[str, str | None] = {
         candidate.candidate_id: "erased" if len(kept) < len(claims) else "already_captured"
         for candidate in intake.candidates

@@ -21,6 +21,7 @@ _PLAIN = {
     kinds.ERASE: "Erased",
     kinds.RECONCILED: "Reconciled",
     kinds.REQUEUE: "Sent back to the reconciler",
+    kinds.REDACTED: "An erased person's name was removed",
 }
 
 

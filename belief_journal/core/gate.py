@@ -63,8 +63,8 @@ def can_see(gate: Gate, source: EntrySource, header: Header) -> bool:
     """An annotation shows if all of its claims do, and no other reader's tags are on it."""
     if not gate:
         return True
-    if header.kind in (kinds.RECONCILED, kinds.REQUEUE):
-        return False  # They tell what else a claim was compared with.
+    if header.kind in (kinds.RECONCILED, kinds.REQUEUE, kinds.REDACTED):
+        return False  # They tell what else a claim was compared with, or who else annotated it.
     body = source.body(header.id)
     if not header.under:
         return admits(gate, body)

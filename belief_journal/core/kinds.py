@@ -18,12 +18,11 @@ SETTLE = "settle"
 RECONCILED = "reconciled"
 REQUEUE = "requeue"
 TURN = "turn"
+REDACTED = "redacted"
 
-BUILT_IN = frozenset(
-    {ASSERT, CONFIRM, SUPERSEDE, RETRACT, MERGE, DISJOIN, ERASE, SETTLE, RECONCILED, REQUEUE, TURN}
-)
-BOOKKEEPING = frozenset({RECONCILED, REQUEUE, TURN})
+BOOKKEEPING = frozenset({RECONCILED, REQUEUE, TURN, REDACTED})
 """Kinds that record the app's own progress, and change no belief."""
+BUILT_IN = BOOKKEEPING | {ASSERT, CONFIRM, SUPERSEDE, RETRACT, MERGE, DISJOIN, ERASE, SETTLE}
 
 
 class Kind(NamedTuple):
@@ -56,4 +55,4 @@ def registered(name: str) -> Kind:
 
 
 def is_permanent(name: str) -> bool:
-    return name in (ERASE, TURN) or (name in _registered and _registered[name].permanent)
+    return name in (ERASE, TURN, REDACTED) or (name in _registered and _registered[name].permanent)

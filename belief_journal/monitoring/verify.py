@@ -53,7 +53,7 @@ def _pass(journal: Journal, progress: Progress | None, *, mend: bool) -> dict[st
         indexed = index.follow(lease)
         for name, entry_id, _ in audit.strays(store):
             found[name].append(entry_id)
-        after = 0
+        after = Snapshot(store).state.cut
         while after < indexed:
             lease.renew()
             snapshot, count = Snapshot(store), min(_PAGE, indexed - after)

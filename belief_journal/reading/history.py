@@ -43,8 +43,9 @@ def walk(
         headers = [h for h in said if after < h.seq and (before is None or h.seq < before)]
         yield from _listed(snapshot, gate, headers, kinds, newest_first)
         return
-    position = Snapshot(store).state.position
-    low, high = after, position if before is None else min(before - 1, position)
+    state = Snapshot(store).state
+    position = state.position
+    low, high = max(after, state.cut), position if before is None else min(before - 1, position)
     while low < high:
         size = min(page, _LARGEST_PAGE, high - low)
         snapshot = Snapshot(store, position)
@@ -68,7 +69,9 @@ def positions_at(snapshot: Snapshot, instants: Sequence[int]) -> list[int]:
     """
     state = snapshot.state
     bounds = [
-        (0, 0) if at < state.epoch else (state.position if at >= state.last else 0, state.position)
+        (state.position if at >= state.last else state.cut, state.position)
+        if at >= state.epoch
+        else (state.cut, state.cut)
         for at in instants
     ]
     while probes := sorted({seq for low, high in bounds for seq in _spread(low, high)}):

@@ -142,7 +142,8 @@ def replay_sheet(store: Store, gate: Gate, text: object) -> Sheet:
     snapshot = Snapshot(store, receipt.position)
     if receipt.position:
         newest = snapshot.log(receipt.position - 1, 1)
-        if snapshot.state.epoch != receipt.epoch or [h.recorded for h in newest] != [receipt.last]:
+        same = receipt.position <= snapshot.cut or [h.recorded for h in newest] == [receipt.last]
+        if snapshot.state.epoch != receipt.epoch or not same:
             raise InvalidEntry(
                 "receipt", "the journal no longer holds what it was made from. Was Redis restored?"
             )

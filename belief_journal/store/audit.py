@@ -36,7 +36,8 @@ def misfiled(
     ids = list({entry_id for header in headers for entry_id in (header.id, *header.under)})
     found = store.read("HMGET", Key.headers, *ids) if ids else []
     records = dict(zip(ids, found, strict=True))
-    rows = dict(enumerate(store.command("LRANGE", Key.log, after, after + count - 1), after + 1))
+    first = after - snapshot.cut
+    rows = dict(enumerate(store.command("LRANGE", Key.log, first, first + count - 1), after + 1))
     for header in headers:
         row = rows.pop(header.seq, b"")
         copied = all(row in (records[i] or b"") for i in (header.id, *header.under))
@@ -44,7 +45,7 @@ def misfiled(
             yield "headers", header.id, ()
     for seq in rows:
         copy = next(_copies(store, seq), None)
-        steps = [run_step("LSET", Key.log, seq - 1, copy)] if copy else []
+        steps = [run_step("LSET", Key.log, seq - 1 - snapshot.cut, copy)] if copy else []
         yield "log rows", f"number {seq}", steps
 
 

@@ -50,14 +50,13 @@ def remove_from_search(entry_id: str) -> WriteStep:
 
 def everything() -> list[WriteStep]:
     """UNLINK frees memory in the background, so any size takes the same short time."""
-    gone = (Key.content, *_DERIVED, Key.turns, Key.erasures)
+    gone = (Key.content, *_DERIVED, Key.turns, Key.fingerprints, Key.erasures)
     return [("erase all",), *(run_step("UNLINK", key) for key in gone)]
 
 
 def keep_fingerprints(marks: Sequence[str]) -> WriteStep:
-    return run_step("HSET", Key.meta, *(part for mark in marks for part in (f"erased:{mark}", "")))
+    return run_step("SADD", Key.fingerprints, *marks)
 
 
 def has_fingerprint(store: Store, marks: Sequence[str]) -> bool:
-    found = store.command("HMGET", Key.meta, *(f"erased:{mark}" for mark in marks))
-    return any(value is not None for value in found)
+    return any(store.command("SMISMEMBER", Key.fingerprints, *marks))

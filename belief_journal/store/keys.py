@@ -27,10 +27,11 @@ class Key(IntEnum):
     retries = 14
     vectors = 15
     erasures = 16
+    fingerprints = 17
     # Format 1 alone has these, and they stay last.
-    links = 17
-    cards = 18
-    disputes = 19
+    links = 18
+    cards = 19
+    disputes = 20
 
 
 _NAMES = [(key.name, key in (Key.due, Key.agents)) for key in Key]

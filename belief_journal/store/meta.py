@@ -48,5 +48,10 @@ def continue_restoring(digest: bytes, erased_through: int, cursor: int) -> Write
     return run_step("HSET", Key.meta, "floor", erased_through, "cursor", cursor, _RESTORING, digest)
 
 
+def begin_after(cut: int, epoch: int) -> WriteStep:
+    """For the first write of a restored journal whose log does not begin at the first seq."""
+    return ("begin after", cut, epoch)
+
+
 def finish_restoring() -> WriteStep:
     return run_step("HDEL", Key.meta, _RESTORING)

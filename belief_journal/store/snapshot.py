@@ -44,6 +44,8 @@ class State(NamedTuple):
     """The highest sort key of any claim that the reconciler has seen."""
     turns: int = 0
     """How many turns wait for the worker. It is known only if the first read was a search."""
+    cut: int = 0
+    """The log begins after this seq. Format 1 kept the headers of an erased journal."""
 
 
 class Snapshot:
@@ -52,6 +54,7 @@ class Snapshot:
     def __init__(self, store: Store, position: int | None = None) -> None:
         self.store = store
         self.erased_through = 0
+        self.cut = 0
         self.damaged: set[str] = set()
         self.round_trips = 0
         self._position = position
@@ -70,7 +73,7 @@ class Snapshot:
         """Takes in the state that a script returned."""
         seen = State(*fields)
         self.round_trips += 1
-        self.erased_through = seen.erased_through
+        self.erased_through, self.cut = seen.erased_through, seen.cut
         if self._state is None:
             if not seen.position:
                 loss.refuse_if_lost(self.store)
@@ -110,9 +113,10 @@ class Snapshot:
         return [to_entry(header, self._bodies[header.id]) for header in headers]
 
     def log(self, after: int, count: int) -> list[Header]:
-        """Up to `count` headers after a seq. One that cannot be read is logged and left out."""
-        state, rows = self.store.run(_TAIL, after, after + count - 1)
+        """The headers of the next `count` seqs. One that cannot be read is logged and left out."""
+        state, rows = self.store.run(_TAIL, after, after + count)
         self.observe(state)
+        after = max(after, self.cut)
         wanted = rows[: max(self.state.position - after, 0)]
         headers = (self._from_log(row, seq) for seq, row in enumerate(wanted, after + 1))
         return [header for header in headers if header]

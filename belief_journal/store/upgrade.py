@@ -38,8 +38,8 @@ class Upgrade:
         """Returns whether there was work to do. `anew` does it all again, whatever the version."""
         worked = False
         while True:
-            fields = ("format", "terms", "upgrade", "upgraded", "seq")
-            stored, terms, token, done, position = self._command("HMGET", Key.meta, *fields)
+            fields = ("format", "terms", "upgrade", "upgraded", "seq", "cut")
+            stored, terms, token, done, position, cut = self._command("HMGET", Key.meta, *fields)
             if stored is None:
                 return worked
             if anew or (int(stored), terms) != (layout.FORMAT, TERMS_VERSION.encode()):
@@ -50,13 +50,13 @@ class Upgrade:
             elif token is None:
                 return worked
             else:
-                self._page(token, int(done))
+                self._page(token, int(done), int(cut or 0))
                 if progress:
                     progress(min(int(done) + _PAGE, int(position)), int(position))
             worked, anew = True, False
 
-    def _page(self, token: bytes, after: int) -> None:
-        rows = self._command("LRANGE", Key.log, after, after + _PAGE - 1)
+    def _page(self, token: bytes, after: int, cut: int) -> None:
+        rows = self._command("LRANGE", Key.log, after - cut, after - cut + _PAGE - 1)
         found = [self._header(seq, row) for seq, row in enumerate(rows, after + 1)]
         entries = [entry for entry in found if entry]
         ids = [header.id for header, _ in entries if header.kind == kinds.ASSERT]

@@ -41,11 +41,17 @@ def export_lines(
             subject=subject,
             position=state.position,
             erased_through=state.erased_through,
+            begins_after=state.cut,
+            epoch=state.epoch,
             reconciled_through=state.cursor,
             awaiting_judge=tuple(retries) if subject is None else (),
         )
     )
-    pages = _log(store, 0, state.position) if subject is None else _about(journal, subject, state)
+    pages = (
+        _log(store, state.cut, state.position)
+        if subject is None
+        else _about(journal, subject, state)
+    )
     count, keys = 0, set()
     for snapshot, headers in pages:
         snapshot.load_bodies(header.id for header in headers)

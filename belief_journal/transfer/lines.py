@@ -40,6 +40,9 @@ class ExportHeader(Struct, kw_only=True, forbid_unknown_fields=True):
     subject: str | None = None
     position: Count
     erased_through: Count = 0
+    begins_after: Count = 0
+    """The entries up to this seq went when the journal was erased."""
+    epoch: Annotated[int, Meta(ge=0, lt=2**53)] = 0
     reconciled_through: Count = 0
     awaiting_judge: tuple[Id, ...] = ()
 

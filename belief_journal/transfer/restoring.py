@@ -47,7 +47,7 @@ class Restorer:
         self._seen = job.scratch
         self._seen.execute("CREATE TABLE seen (id PRIMARY KEY, kind, seq UNIQUE)")
         self._digest = hashlib.blake2b(digest_size=16)
-        self._count, self._recorded, self._frontier = -1, 0, b""
+        self._count, self._recorded, self._frontier = self.header.begins_after - 1, 0, b""
         self._turns: dict[str, int] = {}
 
     def check(self, values: dict[str, Any]) -> None:
@@ -58,7 +58,7 @@ class Restorer:
             self.footer = read_as(ExportFooter, values)
             return
         self._count += 1
-        if not self._count:
+        if self._count == self.header.begins_after:
             return
         # Noted first, so that one bad line is not blamed on all that follow it.
         noted = (str(values.get("id")), str(values.get("kind")), self._count)
@@ -83,18 +83,22 @@ class Restorer:
 
     def check_whole(self) -> None:
         header = self.header
-        if self.footer is None or not self.footer.entries == header.position == self._count:
+        listed = self.footer and header.begins_after + self.footer.entries
+        if not listed == header.position == self._count:
             raise InvalidEntry("file", "is cut short: its last lines are missing. Export it again.")
         if max(header.erased_through, header.reconciled_through) > header.position:
             raise InvalidEntry("position", "is before erased_through or reconciled_through.")
+        if header.begins_after > header.erased_through:
+            raise InvalidEntry("begins_after", "is after erased_through.")
         self._already_in()
 
     def write(self, rows: Iterable[Row]) -> Iterator[Done]:
-        position, done = self.header.position, self._already_in()
-        remaining = islice(rows, 1 + done, 1 + position)
+        cut = self.header.begins_after
+        total, done = self.header.position - cut, max(self._already_in() - cut, 0)
+        remaining = islice(rows, 1 + done, 1 + total)
         if done:
             yield Done(f"entry {done}", done, 0, done)
-        if done == position:
+        if done == total:
             return
         # Without the lease, a worker would judge claims whose recorded outcomes are yet to come.
         lease = Lease.wait_for(self.store)
@@ -127,19 +131,19 @@ class Restorer:
                     )
 
     def _already_in(self) -> int:
-        """How many of the file's entries the journal has. Raises if it has others."""
+        """The last seq of the file that the journal has. Raises if it has others."""
         snapshot, name = Snapshot(self.store), repr(self.journal.agent_id)
         count = min(snapshot.state.position, self.header.position)
         if not count:
             return 0
+        advice = "Restore it under another id, with --agent."
+        if snapshot.state.erased_through > self.header.erased_through:
+            raise InvalidEntry("agent_id", f"the journal {name} was erased since. {advice}")
         own = self._seen.execute("SELECT id FROM seen WHERE seq = ?", (count,)).fetchall()
         same = own == [(header.id,) for header in snapshot.log(count - 1, 1)]
         under_way = meta.restoring(self.store) == self._digest.digest()
-        advice = "Restore it under another id, with --agent."
         if not same or (count < self.header.position and not under_way):
             raise InvalidEntry("agent_id", f"the journal {name} is not empty. {advice}")
-        if snapshot.state.erased_through > self.header.erased_through:
-            raise InvalidEntry("agent_id", f"the journal {name} was erased since. {advice}")
         return count
 
     def _write(self, items: Sequence[Item], lease: Lease) -> None:
@@ -150,7 +154,10 @@ class Restorer:
         )
         draft = Draft(snapshot)
         draft.restoring, draft.erased_through = True, self.header.erased_through
-        draft.steps += [lease.step, meta.expect_position(first.seq - 1)]
+        opens = first.seq == self.header.begins_after + 1
+        draft.steps += [lease.step, meta.expect_position(0 if opens else first.seq - 1)]
+        if opens and self.header.begins_after:
+            draft.steps.append(meta.begin_after(self.header.begins_after, self.header.epoch))
         for header, body, timing in items:
             roots = draft.headers(header.target)[0].under if header.target else ()
             draft.add(Item(msgspec.structs.replace(header, roots=roots), body, timing))

@@ -338,7 +338,7 @@ class JournalMachine(RuleBasedStateMachine):
         store = self.journal._store
         stored = repr([store.command("HGETALL", key) for key in (Key.content, Key.documents)])
         for entry_id, marker in self.erased.items():
-            assert self.journal.get(entry_id).erased
+            assert all(entry.erased for entry in self.journal.get_many([entry_id]).values())
             assert not marker or marker not in stored
 
     def check_keyed(self, *instants):

@@ -99,7 +99,8 @@ def test_what_was_erased_or_still_waits_is_carried_over(journal, export):
     path, copy = export(journal), Journal("copy")
     import_file(path, "copy")
     assert b"owes" not in path.read_bytes()
-    assert (copy.explain(journal.entries()[0].id).status, verify(copy)) == ("erased", {})
+    assert (copy.entries(), verify(copy)) == (journal.entries(), {})
+    assert import_file(path, "copy").added == 0
     copy.reconcile()
     assert believed(copy) == ["Dana lives in Lima."]
 

@@ -19,7 +19,7 @@ end
 
 local state = call('HMGET', meta,
   'format', 'seq', 'last', 'epoch', 'floor', 'cursor', 'frontier', 'cooled', 'woken', 'terms',
-  'upgrade', 'keys')
+  'upgrade', 'keys', 'cut')
 local format = tonumber(state[1])
 if format and format > FORMAT then
   return redis.error_reply('JOURNAL this journal is stored in format ' .. format ..
@@ -29,6 +29,8 @@ if format and not ANY_VERSION and (format < FORMAT or state[10] ~= TERMS_VERSION
   return redis.error_reply('OUTDATED this journal must be upgraded first.')
 end
 local position, last = tonumber(state[2]) or 0, tonumber(state[3]) or 0
+-- The log begins after this seq, since erasing a journal drops its entries.
+local cut = tonumber(state[13]) or 0
 
 -- Each write notes how many of these keys there are. Redis drops a key whole when it evicts.
 local function count_keys()
@@ -49,7 +51,7 @@ local now = math.max(clock, last)
 -- The fields of State in snapshot.py.
 local function describe()
   return {now, position, last, tonumber(state[4]) or 0, tonumber(state[5]) or 0,
-    tonumber(state[6]) or 0, state[7] or '', turns and call('ZCARD', turns) or 0}
+    tonumber(state[6]) or 0, state[7] or '', turns and call('ZCARD', turns) or 0, cut}
 end
 
 local function sortable(instant)

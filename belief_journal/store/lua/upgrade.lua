@@ -19,7 +19,7 @@ if ARGV[2] == 'begin' then
     call('UNLINK', headers, schedule)
     call('HSET', meta, 'refile', 1)
   end
-  call('HSET', meta, 'format', FORMAT, 'terms', TERMS_VERSION, 'upgrade', ARGV[3], 'upgraded', 0)
+  call('HSET', meta, 'format', FORMAT, 'terms', TERMS_VERSION, 'upgrade', ARGV[3], 'upgraded', cut)
   return 1
 end
 

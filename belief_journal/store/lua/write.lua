@@ -28,12 +28,17 @@ end
 if count > 0 and position == 0 and not string.find(ARGV[3], 'n') then return {'empty'} end
 if count > 0 and call('HEXISTS', headers, ARGV[5]) == 1 then return {'exists'} end
 
-local leased = false
+local leased, emptied, epoch = false, nil, nil
 for _, i in ipairs(steps) do
   local name, a, b = ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
   if name == 'lease' then
     if call('HGET', meta, 'lease') ~= a then return {'lease'} end
     leased = true
+  elseif name == 'erase all' then
+    emptied = position
+  elseif name == 'begin after' then
+    -- The export of a journal that was once erased whole is being restored.
+    emptied, epoch = tonumber(a), b
   elseif name == 'expect' then
     if (call('HGET', KEYS[tonumber(a)], b) or '0') ~= ARGV[i + 4] then return {'raced'} end
   elseif name == 'quiet' then
@@ -48,6 +53,11 @@ for _, i in ipairs(steps) do
   end
 end
 
+if emptied then
+  call('UNLINK', log, headers, schedule)
+  call('HSET', meta, 'floor', emptied, 'cut', emptied, 'cursor', emptied)
+end
+
 -- A journal's time never goes back, so a clock that is far ahead must not get into it. If Redis
 -- and the writer are over an hour apart, the earlier one is believed: that mistake passes.
 local writers_clock = string.match(ARGV[3], '%d+') * 1000000
@@ -55,14 +65,14 @@ if clock > writers_clock + 3600000000 then
   clock, now = writers_clock, math.max(writers_clock, last)
 end
 local first = math.max(clock, last + 1)
-local seq, recorded, annotated = position, first - 1, nil
+local seq, recorded, annotated = emptied or position, first - 1, nil
 for i = 5, first_step - 1, 6 do
   local id, blank, start, terms, under = ARGV[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 4], ARGV[i + 5]
   local mode = sub(start, 1, 1)
   seq, recorded = seq + 1, recorded + 1
   if mode == 'k' then recorded = struct.unpack('>i8', start, 10) end
-  if seq == 1 then
-    call('HSET', meta, 'format', FORMAT, 'terms', TERMS_VERSION, 'epoch', recorded)
+  if position == 0 and i == 5 then
+    call('HSET', meta, 'format', FORMAT, 'terms', TERMS_VERSION, 'epoch', epoch or recorded)
     call('ZADD', agents, 0, ARGV[2])
   end
   -- An annotation takes effect with the first entry of its write. Given times stay as bytes,
@@ -116,11 +126,17 @@ for _, i in ipairs(steps) do
       call('HDEL', documents, key)
       call('HDEL', KEYS[tonumber(ARGV[i + 3])], key)
     end
+  elseif name == 'relist' then
+    local document, key = document_of(a)
+    if document then
+      post(document, false)
+      document = sub(document, 1, WORD_COUNT_AT - 1) .. ARGV[i + 3]
+      call('HSET', documents, key, document)
+      post(document, true)
+    end
   elseif name == 'caught up' then
     -- Nothing else has arrived, so the reconciler need not come back for its own entries.
     if position == tonumber(a) then call('HSET', meta, 'cursor', seq) end
-  elseif name == 'erase all' then
-    call('HSET', meta, 'floor', position)
   elseif name == 'run' then
     call(a, KEYS[tonumber(ARGV[i + 3])], unpack(ARGV, i + 4, i + 1 + ARGV[i]))
   end
@@ -140,4 +156,4 @@ if count > 0 then
     wake = 1
   end
 end
-return {'ok', position + 1, first, wake, unchecked}
+return {'ok', (emptied or position) + 1, first, wake, unchecked}
