@@ -66,6 +66,11 @@ def _check_storable(field: str, value: str) -> None:
         raise LimitExceeded(field, f"has more than {MAX_MARKS} combining marks in a row.")
 
 
+def storable(value: str) -> str:
+    """Text that nobody can be asked to mend, with a mark in place of what cannot be stored."""
+    return _UNSTORABLE.sub("\ufffd", value)
+
+
 def text(field: str, value: object, limit: int = MAX_TEXT) -> str:
     """Text to store."""
     checked = plain(field, value, limit)

@@ -40,6 +40,7 @@ class Capturing(JournalBase):
         text: str,
         *,
         turn_id: str | None = None,
+        conversation_id: str | None = None,
         context: TurnContext | None = None,
         defer: bool = False,
         tags: Sequence[str] | None = None,
@@ -60,6 +61,7 @@ class Capturing(JournalBase):
             tags=tags,
             stated=stated,
             metadata=metadata,
+            conversation_id=fields.optional("conversation_id", conversation_id),
             writer=self._gate,
         )
         return store_turn(self._store, intake, defer=fields.flag("defer", defer))

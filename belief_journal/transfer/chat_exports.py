@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from belief_journal.exceptions import InvalidEntry
 
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _SPOKEN = ("text", "multimodal_text")
 
 
@@ -23,11 +21,6 @@ def plain_conversation(values: dict[str, Any]) -> dict[str, Any]:
         return values | (_chatgpt(values) if product == "ChatGPT" else _claude(values))
     except (AttributeError, KeyError, TypeError):
         raise InvalidEntry("row", f"is not a conversation as {product} exports one.") from None
-
-
-def storable(text: str) -> str:
-    """The products keep pasted control characters and emoji that were cut in half."""
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def _chatgpt(values: dict[str, Any]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from belief_journal.exceptions import InvalidEntry, LimitExceeded
 from belief_journal.inputs import fields
 from belief_journal.journal import Journal
 from belief_journal.store.snapshot import Snapshot
-from belief_journal.transfer.chat_exports import is_chat_export, plain_conversation, storable
+from belief_journal.transfer.chat_exports import is_chat_export, plain_conversation
 from belief_journal.transfer.loading import ACCEPTED, Done, Job, Row
 
 _TABLES = """
@@ -61,7 +61,7 @@ class TranscriptLoader:
                 with message_at(f"messages[{index}]" if whole else ""):
                     if message := read_message(given):
                         if exported:
-                            message = message._replace(content=storable(message.content))
+                            message = message._replace(content=fields.storable(message.content))
                         tags = fields.names("tags", given.get("tags")) or about.tags
                         self._keep(about._replace(tags=tags), message, began)
             except LimitExceeded as error:
