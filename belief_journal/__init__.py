@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from belief_journal.core.claim import Claim
+from belief_journal.core.context import Context
 from belief_journal.core.decay import ConfidenceFloor, HalfLife
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.core.kinds import register_kind
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Claim",
     "ConfidenceFloor",
+    "Context",
     "Entry",
     "EntryNotFound",
     "HalfLife",

@@ -47,7 +47,7 @@ def stored(agent_id="agent-1"):
 
 
 def proposed(text):
-    return similar.nearest(Snapshot(Store("agent-1")), text, 100)
+    return similar.nearest(Snapshot(Store("agent-1")), text, 100, list)
 
 
 def test_a_claim_is_found_by_a_word_that_it_does_not_use(journal, embedder):
@@ -190,7 +190,7 @@ def test_a_search_reads_only_what_was_saved_since_the_last(journal, embedder, ro
     remember(journal, *[f"hound number {n}" for n in range(50)])
     round_trips.clear()
     assert len(proposed("puppy")) == 50
-    assert len(round_trips) == 1
+    assert len(round_trips) == 2  # The vectors, and the documents of the nearest.
 
 
 def test_a_copy_that_is_far_behind_is_read_again(journal, embedder):

@@ -27,6 +27,7 @@ from belief_journal.core.turns import (
 from belief_journal.exceptions import InvalidEntry, LimitExceeded
 from belief_journal.inputs import fields
 from belief_journal.language.text import normalize
+from belief_journal.search import themes
 from belief_journal.store.journal import Item
 from belief_journal.writing.claims import claim_item, new_ids, tags_given
 
@@ -176,8 +177,8 @@ def claim_items(
         }
         if not items:
             detail["turn"]["skipped"] = reasons_for(resolved)
-        if resolution.search_words:
-            detail["search_words"] = resolution.search_words
+        if hints := resolution.search_words or themes.of_turn(turn):
+            detail["search_words"] = hints
         if audited:
             detail["resolution"] = evidence_of(resolution)
         claim = {

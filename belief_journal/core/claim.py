@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import Any
 
 import msgspec
 
@@ -37,6 +38,16 @@ class Claim(msgspec.Struct, frozen=True, kw_only=True):
     provenance: Provenance
     timezone: str | None = None
     """The speaker's, for a captured claim."""
+    speaker: str | None = None
+    turn_id: str | None = None
+    captured_at: datetime | None = None
+    """When it was said."""
+    metadata: dict[str, Any] = {}
+    score: float | None = None
+    """How well it answers the query, from 0 to 1. None with no query."""
+
+    def __hash__(self) -> int:
+        return hash(self.entry_id)
 
     def __repr__(self) -> str:
         marks = [name for name in ("uncertain", "pending", "stale") if getattr(self, name)]

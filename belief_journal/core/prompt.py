@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -28,20 +28,25 @@ def blocks(
     """The parts that are kept or left out whole: a claim, or all the sides of a disjunct."""
     if metadata.get("unavailable"):
         return ["Memory could not be read just now. That does not mean that nothing is known."]
-    waiting = {claim.entry_id: claim for claim in claims}
     found = []
-    for claim in claims:
-        if waiting.pop(claim.entry_id, None) is None:
-            continue
-        sides = [claim]
-        for side in sides:
-            sides += [waiting.pop(i) for i in side.provenance.disjunct_with if i in waiting]
+    for sides in grouped(claims):
         if len(sides) == 1:
-            found.append("- " + _line(claim, metadata, source, alone=True))
+            found.append("- " + _line(sides[0], metadata, source, alone=True))
         else:
             lines = (f"  - {_line(side, metadata, source, alone=False)}" for side in sides)
             found.append("\n".join(["- Open question: which of these is true?", *lines]))
     return found
+
+
+def grouped(claims: Sequence[Claim]) -> Iterator[list[Claim]]:
+    """Each claim once, with the other sides of its disjunct."""
+    waiting = {claim.entry_id: claim for claim in claims}
+    for claim in claims:
+        if waiting.pop(claim.entry_id, None) is not None:
+            sides = [claim]
+            for side in sides:
+                sides += [waiting.pop(i) for i in side.provenance.disjunct_with if i in waiting]
+            yield sides
 
 
 def render(parts: Sequence[str], max_chars: int | None) -> str:

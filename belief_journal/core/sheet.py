@@ -13,7 +13,7 @@ from msgspec.structs import asdict
 from belief_journal.core import prompt
 from belief_journal.core.claim import Claim
 
-_NOT_CANONICAL = frozenset({"timezone"})
+_NOT_CANONICAL = frozenset({"timezone", "speaker", "turn_id", "captured_at", "metadata", "score"})
 """Fields of a claim that the bytes of a receipt from format 1 do not have."""
 
 
@@ -25,6 +25,12 @@ class Sheet:
     sign: Callable[[Sheet], str] = field(compare=False)
     max_chars: int | None = None
     """The prompt's budget, which the receipt records. See `within`."""
+    following: Callable[[], str] | None = field(default=None, compare=False)
+
+    @property
+    def next(self) -> str | None:
+        """Give it as `after` for the following page, which may be empty. None at the end."""
+        return self.following() if self.following else None
 
     @cached_property
     def receipt(self) -> str:

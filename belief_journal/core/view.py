@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from belief_journal.core import kinds
 from belief_journal.core.claim import Claim, Provenance
 from belief_journal.core.classes import FoldedClass, Node, by_rank, standing
 from belief_journal.core.decay import Decay, Evidence, weight_of
+from belief_journal.core.filters import NO_FILTERS, Filters
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import around, to_datetime, to_end
@@ -26,9 +28,18 @@ _ZONE = re.compile(rb'"timezone":"([^"]+)"')
 def has_evidence_gap(body: Body) -> bool:
     """Whether a captured claim has a reference that could mean several things."""
     if "res:indeterminate" in body.tags:  # That status outranks a gap in the claim's one tag.
-        references = unpack(body.detail).get("resolution", {}).get("references", ())
-        return any(reference.get("status") == "evidence_gap" for reference in references)
+        return bool(_gaps(body))
     return EVIDENCE_GAP in body.tags
+
+
+def open_questions(body: Body) -> tuple[str, ...]:
+    """What to ask about each such reference."""
+    return tuple(gap["question"] for gap in _gaps(body) if gap.get("question"))
+
+
+def _gaps(body: Body) -> list[dict[str, Any]]:
+    references = unpack(body.detail).get("resolution", {}).get("references", ())
+    return [reference for reference in references if reference.get("status") == "evidence_gap"]
 
 
 def _speakers_zone(body: Body) -> str | None:
@@ -44,8 +55,9 @@ class View:
     prefer: str
     gate: Gate = ()
     subjects: frozenset[str] = frozenset()
-    """Normalised. With `claim_types`, what was asked for: a representative that fits is used."""
+    """Normalised. With the next two, what was asked for: a representative that fits is used."""
     claim_types: frozenset[str] = frozenset()
+    filters: Filters = NO_FILTERS
 
     @classmethod
     def asked(
@@ -56,10 +68,10 @@ class View:
         gate: Gate,
         subjects: Iterable[str],
         claim_types: Iterable[str],
+        filters: Filters = NO_FILTERS,
     ) -> View:
-        return cls(
-            fold, at, prefer, gate, frozenset(map(normalize, subjects)), frozenset(claim_types)
-        )
+        names = frozenset(map(normalize, subjects))
+        return cls(fold, at, prefer, gate, names, frozenset(claim_types), filters)
 
     def sees(self, node: Node | None) -> bool:
         if node is None or node.erased:
@@ -76,12 +88,18 @@ class View:
             body = self.fold.source.body(node.header.id)
             if body is None or not admits(self.gate, body):
                 continue
-            if (not self.claim_types or body.claim_type in self.claim_types) and (
-                not self.subjects or not self.subjects.isdisjoint(map(normalize, body.subjects))
-            ):
+            if self.fits(node, body):
                 return node, body
             fallback = fallback or (node, body)
         return fallback
+
+    def fits(self, node: Node, body: Body) -> bool:
+        """Whether an entry is one that was asked for."""
+        return (
+            (not self.claim_types or body.claim_type in self.claim_types)
+            and (not self.subjects or not self.subjects.isdisjoint(map(normalize, body.subjects)))
+            and (self.filters == NO_FILTERS or self.filters.admits(node.header, body))
+        )
 
     def begun(self, folded: FoldedClass) -> list[Node]:
         return [node for node in folded.members if node.header.start <= self.at and self.sees(node)]
@@ -127,6 +145,12 @@ class View:
             evidence_gap=has_evidence_gap(body),
             provenance=provenance,
             timezone=_speakers_zone(body),
+            speaker=body.speaker,
+            turn_id=body.turn_id,
+            captured_at=to_datetime(
+                node.header.recorded if body.captured is None else body.captured
+            ),
+            metadata=unpack(body.metadata),
         )
 
     def with_sides(self, claim: Claim) -> list[Claim]:

@@ -94,31 +94,40 @@ def nearest(
     snapshot: Snapshot,
     query: str,
     count: int,
-    could_show: Callable[[Document], bool] | None = None,
+    could_show: Callable[[list[Document]], list[Document]],
     *,
     gated: bool = False,
 ) -> dict[bytes, float]:
-    """The sort keys of the claims closest to a query, with their closeness.
+    """The sort keys of the claims closest to a query, with their closeness from 0 to 1.
 
+    Those no closer than the model puts unrelated texts are left out.
     Claims that `could_show` refuses are not counted, among the nearest 85 times `count`. For a
     `gated` reader, nothing is taken from how common a name is, since hidden claims count in that.
     """
     pages = _closest(
         snapshot, query if gated else _without_common_names(snapshot, query), count, None
     )
-    if could_show is None:
-        return next(pages, {})
+    floor = _unrelated(snapshot)
     found: dict[bytes, float] = {}
     for page in islice(pages, _MOST_PAGES):
-        sort_keys = list(page)
+        sort_keys = [sort_key for sort_key, cosine in page.items() if cosine > floor]
         for start in range(0, len(sort_keys), _DOCUMENTS_PER_CALL):
             listed = documents_at(snapshot.store, sort_keys[start:][:_DOCUMENTS_PER_CALL])
-            found |= {
-                c[documents.SORT_KEY]: page[c[documents.SORT_KEY]] for c in listed if could_show(c)
-            }
+            shown = (document[documents.SORT_KEY] for document in could_show(listed))
+            found |= {key: (page[key] - floor) / (1 - floor) for key in shown}
             if len(found) >= count:
                 return dict(islice(found.items(), count))
+        if len(sort_keys) < len(page):
+            break
     return found
+
+
+def _unrelated(snapshot: Snapshot) -> float:
+    """The cosine up to which the model's texts have nothing to do with each other."""
+    return FLOOR
+
+
+FLOOR = 0.2
 
 
 def _closest(

@@ -12,12 +12,13 @@ from belief_journal.journal.capture import Capturing
 from belief_journal.journal.correcting import Correcting
 from belief_journal.journal.erasure import Erasing
 from belief_journal.journal.reading import Reading
+from belief_journal.journal.recalling import Recalling
 from belief_journal.journal.reconciling import Reconciling
 from belief_journal.journal.review import Reviewing
 from belief_journal.journal.writing import Writing
 
 
-class Journal(Writing, Reading, Capturing, Reviewing, Correcting, Erasing, Reconciling):
+class Journal(Writing, Reading, Recalling, Capturing, Reviewing, Correcting, Erasing, Reconciling):
     """One agent's memory. Making one does no I/O.
 
     With `tags`, every read is gated by them, and what is written carries them.

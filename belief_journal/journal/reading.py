@@ -1,91 +1,23 @@
-"""The methods of `Journal` that read. They use Redis only."""
+"""The methods of `Journal` that read the log. They use Redis only."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
-from belief_journal.core.entries import CLAIM_TYPES, Entry
+from belief_journal.core.entries import Entry
 from belief_journal.core.explanation import Explanation, explain
-from belief_journal.core.sheet import Sheet
 from belief_journal.core.stored import is_entry_id
-from belief_journal.exceptions import EntryNotFound, InvalidEntry, JournalUnavailable
+from belief_journal.exceptions import EntryNotFound, InvalidEntry
 from belief_journal.inputs import fields
 from belief_journal.inputs.instants import Instant, optional_instant, read_instant
 from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.reading import history
 from belief_journal.reading.changes import Change, changes_between
-from belief_journal.reading.request import CONFIGURED, Request, decay_for, policy_for
-from belief_journal.reading.sheets import read_sheet, replay_sheet
-from belief_journal.store import turns
 from belief_journal.store.snapshot import Snapshot
-
-MAX_WAIT = 300
 
 
 class Reading(JournalBase):
-    def sheet(
-        self,
-        query: str | None = None,
-        *,
-        subjects: Sequence[str] | None = None,
-        claim_types: Sequence[str] | None = None,
-        tags: Sequence[str] | None = None,
-        tag_match: str = "any",
-        purpose: str | None = None,
-        limit: int = 20,
-        as_of: Instant | None = None,
-        known_at: Instant | None = None,
-        now: Instant | None = None,
-        policy: Mapping[str, Any] | None = None,
-        decay: Any = CONFIGURED,
-        wait: float | None = None,
-        on_error: str = "raise",
-    ) -> Sheet:
-        """What is believed: the best matches for a query, or with none, the latest claims.
-
-        `as_of` asks what was true then, and `known_at` what the journal knew then. `now` is the
-        instant that decay is measured at. `tags` can only narrow the journal's own.
-        """
-        blank = query is None or (isinstance(query, str) and not query.strip())
-        gate = self._narrowed(self._gate, fields.reader_tags(tags), tag_match)
-        known = optional_instant("known_at", known_at)
-        merged, warnings = policy_for(policy)
-        types = fields.names("claim_types", claim_types, stored=False)
-        request = Request(
-            query="" if blank else fields.plain("query", query, fields.MAX_TEXT),
-            subjects=fields.names("subjects", subjects, stored=False),
-            claim_types=tuple(fields.one_of("claim_types", name, CLAIM_TYPES) for name in types),
-            gate=gate,
-            bound=bool(self._gate),
-            limit=fields.whole("limit", limit),
-            as_of=known if as_of is None else read_instant("as_of", as_of),
-            known_at=known,
-            now=optional_instant("now", now),
-            policy=merged,
-            decay=decay_for(decay),
-            reader={
-                "agent_id": self.agent_id,
-                "purpose": fields.optional("purpose", purpose),
-                "tags": list(gate[-1].tags) if gate else [],
-                "tag_match": gate[-1].match if gate else "any",
-            },
-        )
-        on_error = fields.one_of("on_error", on_error, ("raise", "empty"))
-        if wait is not None and fields.number("wait", wait, MAX_WAIT):
-            # An outage is for the read itself to report, as `on_error` asks.
-            with suppress(JournalUnavailable):
-                if not self._caught_up(wait):
-                    warnings.append(f"the reconciler had not caught up after {wait:g} seconds")
-        return read_sheet(self._store, request, warnings, on_error)
-
-    def sheet_from_receipt(self, receipt: str) -> Sheet:
-        """A receipt's sheet, byte for byte, unless a warning tells of an erasure since."""
-        return replay_sheet(self._store, self._gate, receipt)
-
     def get(self, entry_id: str) -> Entry:
         snapshot = Snapshot(self._store)
         return snapshot.entries([self._find(snapshot, "entry_id", entry_id)])[0]
@@ -162,24 +94,9 @@ class Reading(JournalBase):
         end = max(snapshot.state.now, start) if end is None else end
         return changes_between(snapshot, self._gate, start, end)
 
-    asheet = async_version(sheet)
-    asheet_from_receipt = async_version(sheet_from_receipt)
     aget = async_version(get)
     aget_many = async_version(get_many)
     aentries = async_version(entries)
     aannotations = async_version(annotations)
     aexplain = async_version(explain)
     achanges = async_version(changes)
-
-    def _caught_up(self, seconds: float) -> bool:
-        deadline, pause, goal = time.monotonic() + seconds, 0.002, None
-        while True:
-            if goal is None and not turns.count(self._store):
-                goal = Snapshot(self._store).state.position
-            if goal is not None and Snapshot(self._store).state.cursor >= goal:
-                return True
-            left = deadline - time.monotonic()
-            if left <= 0:
-                return False
-            time.sleep(min(pause, left))
-            pause = min(pause * 1.5, 0.05)

@@ -52,6 +52,7 @@ class ClassCache:
             view.gate,
             view.subjects,
             view.claim_types,
+            view.filters,
         )
         self._usable = view.fold.known_at == FOREVER
         self._fresh: list[CachedClass] = []

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
+import msgspec
+
 from belief_journal import conf
+from belief_journal.core.aliases import Aliases, with_aliases
 from belief_journal.core.decay import Decay
 from belief_journal.core.entries import CLAIM_TYPES
+from belief_journal.core.filters import NO_FILTERS, Filters, pair
 from belief_journal.core.gate import Gate
 from belief_journal.core.policy import resolve_policy
-from belief_journal.exceptions import InvalidEntry
+from belief_journal.exceptions import InvalidEntry, LimitExceeded
 from belief_journal.inputs import fields
+from belief_journal.inputs.instants import optional_instant
+from belief_journal.reading.cursor import Cursor
 from belief_journal.search import documents
-from belief_journal.search.documents import Document
+from belief_journal.search.query import USER, Query, parse, speaks_of_self
+
+MOST_KEYS = 16
 
 CONFIGURED: Any = object()
 """As a `decay` argument: use the setting. None switches decay off for one read."""
@@ -33,6 +42,51 @@ class Request(NamedTuple):
     policy: dict[str, Any]
     decay: Decay
     reader: dict[str, Any]
+    filters: Filters = NO_FILTERS
+    cursor: Cursor | None = None
+    max_tokens: int | None = None
+    """The budget, if it is a context that is asked for."""
+    person: str | None = None
+    """Whom "I" means, if not the `subjects` or the user."""
+    aliases: Aliases | None = None
+    """None until they were looked up. Then `subjects` and the speakers include them."""
+    fixed: Query | None = None
+    """What to search for, in place of a `query`."""
+    also_under: tuple[str, ...] = ()
+    """Terms of claims that count as being about the `subjects`."""
+    with_links: bool = False
+    """Whether the claims that `Journal.alias` wrote are shown."""
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return (self.person,) if self.person else self.subjects or (USER,)
+
+    @property
+    def digest(self) -> str:
+        """Of what was asked for. It is the same for each page."""
+        asked = (self.query, self.subjects, self.claim_types, self.filters, self.gate, self.policy)
+        encoded = msgspec.json.encode([self.reader["agent_id"], *asked], order="sorted")
+        return blake2b(encoded, digest_size=6).hexdigest()
+
+    def parsed(self) -> Query:
+        aliases = self.aliases or {}
+        own = with_aliases(self.people, aliases)
+        if self.fixed or not self.query:
+            return self.fixed or Query(())
+        return parse(self.query, aliases, own, favoured=bool(self.person))
+
+    def link_terms(self, query: Query) -> list[str]:
+        """Those under which the aliases of any name in the request would be."""
+        if self.aliases is not None:
+            return []
+        own = self.people if self.max_tokens is not None or speaks_of_self(self.query) else ()
+        names = map(documents.link_term, (*self.subjects, *self.filters.speakers, *own))
+        return list(dict.fromkeys([*names, *(documents.ANY_LINK + word for word in query.words)]))
+
+    def knowing(self, aliases: Aliases) -> Request:
+        filters = self.filters._replace(speakers=with_aliases(self.filters.speakers, aliases))
+        subjects = with_aliases(self.subjects, aliases)
+        return self._replace(aliases=aliases, subjects=subjects, filters=filters)
 
 
 def policy_for(given: object = None) -> tuple[dict[str, Any], list[str]]:
@@ -65,20 +119,24 @@ def _configured_decay() -> Decay:
     return decay_for({name: conf.instance("DECAY", value) for name, value in by_type.items()})
 
 
-def prefilter(request: Request, now: int) -> Callable[[Document], bool]:
-    """Tells from a document alone whether the request could show its claim."""
-    at = documents.sortable(now if request.as_of is None else request.as_of)
-    known = documents.sortable(now if request.known_at is None else request.known_at)
-    needs = [
-        (any, [documents.subject_term(subject) for subject in request.subjects]),
-        (any, [documents.type_term(name) for name in request.claim_types]),
-        *(
-            (all if r.match == "all" else any, [*map(documents.tag_term, r.tags)])
-            for r in request.gate
-        ),
-    ]
-    wanted = [(fits, [*map(documents.needle, terms)]) for fits, terms in needs if terms]
-    return lambda document: (
-        not documents.is_spent(document, at, known)
-        and all(fits(documents.has(document, term) for term in terms) for fits, terms in wanted)
-    )
+def filters_for(metadata: object, speakers: object, since: object, until: object) -> Filters:
+    start, end = optional_instant("since", since), optional_instant("until", until)
+    if start is not None and end is not None and end < start:
+        raise InvalidEntry("until", "must not be before since.")
+    if metadata is not None and not isinstance(metadata, Mapping):
+        raise InvalidEntry("metadata", f"must be an object, not {type(metadata).__name__}.")
+    if len(metadata or ()) > MOST_KEYS:
+        raise LimitExceeded("metadata", f"a filter has at most {MOST_KEYS} keys.")
+    pairs = tuple(_pairs(key, value) for key, value in (metadata or {}).items())
+    return Filters(fields.names("speakers", speakers, stored=False), pairs, start, end)
+
+
+def _pairs(key: object, wanted: object) -> tuple[str, ...]:
+    name = fields.plain("metadata", key)
+    values = list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
+    if not 0 < len(values) <= fields.MAX_NAMES:
+        raise InvalidEntry("metadata", f"{name!r} needs 1 to {fields.MAX_NAMES} values.")
+    if not all(value is None or isinstance(value, str | int | float) for value in values):
+        problem = "must be text, a number, true, false or null, or a list of those."
+        raise InvalidEntry("metadata", f"the value of {name!r} {problem}")
+    return tuple(sorted({pair(name, value) for value in values}))

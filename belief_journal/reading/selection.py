@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import heapq
 import logging
+import math
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from belief_journal import providers
@@ -12,25 +14,25 @@ from belief_journal.core.claim import Claim
 from belief_journal.core.decay import weight_of
 from belief_journal.core.fold import Fold, Status
 from belief_journal.core.gate import admits
-from belief_journal.core.spans import FOREVER, to_datetime
+from belief_journal.core.spans import DAWN, FOREVER, to_datetime
 from belief_journal.core.view import View
 from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.interruptions import pass_on
+from belief_journal.reading import aliases
 from belief_journal.reading.class_cache import ClassCache
-from belief_journal.reading.request import Request, prefilter
+from belief_journal.reading.request import Request
+from belief_journal.reading.screening import Screen, having
 from belief_journal.reading.visible import VisibleSearch
 from belief_journal.search import documents
 from belief_journal.search.documents import Document
 from belief_journal.search.ranking import Scored, rank, rarities
-from belief_journal.search.terms import words
 from belief_journal.store import search, turns
 from belief_journal.store.snapshot import Snapshot
 
 logger = logging.getLogger("belief_journal")
 
 _WHOLE_LISTS = 400
-_MOST_WORDS = 64
 _NEAREST = 100
 _MOST_TURNS = 1000
 
@@ -52,48 +54,68 @@ class Pick(NamedTuple):
     document: Document
     claim: Claim
     weight: float | None
+    batch: int
+    """Which search found it. A later one never goes before it, so that pages do not overlap."""
+
+
+def select(snapshot: Snapshot, request: Request) -> Selection:
+    """Most reads meet no alias, so the first search only notices whether this one does."""
+    selection = Selection(snapshot, request)
+    if not selection.links:
+        return selection
+    known = aliases.find(
+        snapshot, selection.links, aliases.for_reader(request.gate), request.known_at
+    )
+    return Selection(snapshot, request.knowing(known))
 
 
 class Selection:
-    """One read. `picks` are the best claims, at most `limit`, before their sides are added."""
+    """One read. `picks` are the best claims, before their sides are added."""
 
     def __init__(self, snapshot: Snapshot, request: Request) -> None:
-        self.snapshot = snapshot
-        self.request = request
+        self.snapshot, self.request, self.screen = snapshot, request, Screen(request)
         self.counts: Counter[str] = Counter()
         self.warnings: list[str] = []
         self.picks: list[Pick] = []
+        self.links: list[str] = []
+        """Terms under which there are aliases. If there are any, nothing was picked."""
+        self.cut_short = False
+        self.query = request.parsed()
         self._documents: set[bytes] = set()
         self._classes: set[str] = set()
-        self._weights: dict[str, float] = {}
-        self._words = list(dict.fromkeys(words(request.query)))[:_MOST_WORDS]
-        self._words += [documents.hint_term(word) for word in self._words]
+        self._terms = self._present = self.query.terms
+
+        cursor = request.cursor
+        self._limit = request.limit + (cursor.passed if cursor else 0)
+        self._breadth = cursor.breadth if cursor else request.limit
+        self._below = cursor.below if cursor else b""
+        self.weights = dict(zip(self._terms, cursor.weights if cursor else (), strict=False))
+        if request.fixed:
+            self.weights = dict.fromkeys(self._terms, 1.0)
         self._closeness = self._nearest()
-        self._is_search = bool(self._words or self._closeness)
-        if request.query.strip() and not self._is_search:
+        self.is_search = bool(self._terms or self._closeness)
+        if request.query.strip() and not self.is_search:
             self.warnings.append("the query has no word to search by; showing the latest claims")
 
-        groups = self._groups()
-        self._filters = [
-            [documents.needle(t) for t in groups[name]] for name in "st" if name in groups
-        ]
-        few = max(request.limit * request.policy["gate_overfetch_multiplier"], 8)
-        if not request.gate and not self._is_search:
+        few = max(self._breadth * request.policy["gate_overfetch_multiplier"], 8)
+        if not request.gate and not self.is_search:
             few = request.limit + 8
-        earliest = min(
-            (t for t in (request.as_of, request.known_at) if t is not None), default=None
-        )
+        instants = [t for t in (request.as_of, request.known_at) if t is not None]
+        earliest = DAWN if self.screen.wants_echoes else min(instants, default=None)
         pivot = b"" if request.as_of is None else documents.sortable(request.as_of + 1)
-        (self._fill_visible if request.bound else self._fill)(groups, few, pivot, earliest)
-        if request.known_at is None and (waiting := self._waiting_turns()):
+        fill = self._fill_visible if request.bound else self._fill
+        fill(self._groups(), few, self._below or pivot, earliest)
+        if request.known_at is None and not request.fixed and (waiting := self._waiting_turns()):
             self.warnings.append(
                 f"{waiting} deferred turns wait for a worker, so what they say is not on this sheet"
             )
-        self.picks = sorted(self.picks, key=lambda pick: pick[:2], reverse=True)[: request.limit]
+        self.picks.sort(key=lambda pick: (-pick.batch, *pick[:2]), reverse=True)
+        del self.picks[self._limit :]
 
-    def _fix_position(self) -> None:
+    def _fix_position(self, counts: Mapping[str, int]) -> None:
         """Follows the first search, whose reply says where the journal stands."""
         request, now = self.request, self.snapshot.state.now
+        self.links = [term for term in request.link_terms(self.query) if counts[term]]
         self.view = View.asked(
             Fold(self.snapshot, FOREVER if request.known_at is None else request.known_at),
             now if request.as_of is None else request.as_of,
@@ -101,6 +123,7 @@ class Selection:
             request.gate,
             request.subjects,
             request.claim_types,
+            request.filters,
         )
         self.now = self.view.at if request.now is None else request.now
         self._class_cache = ClassCache(self.snapshot, self.view)
@@ -113,25 +136,22 @@ class Selection:
         return sum(admits(gate, snapshot.body(entry_id)) for entry_id in ids)
 
     def _groups(self) -> _Groups:
-        request = self.request
-        groups = {
-            "w": self._words,
-            "s": [documents.subject_term(subject) for subject in request.subjects],
-            "t": [documents.type_term(name) for name in request.claim_types],
-        }
-        groups = {name: terms for name, terms in groups.items() if terms}
+        groups = ({"w": self._terms} if self._terms else {}) | self.screen.groups
+        if self.request.person and self._terms:
+            # In a shared journal, the person's claims may be far down the lists of common words.
+            groups["w"] = [*self._terms, documents.subject_term(self.request.person)]
         groups = groups or {"a": [documents.EVERYTHING]}
-        if request.gate:
-            groups[search.GATE] = [documents.tag_term(tag) for tag in request.gate[-1].tags]
+        if gate := self.request.gate:
+            groups[search.GATE] = [documents.tag_term(tag) for tag in gate[-1].tags]
         return groups
 
-    def _nearest(self) -> dict[bytes, float]:
+    def _nearest(self) -> dict[bytes, float] | None:
         request = self.request
         if not request.query.strip() or providers.configured("EMBEDDER") is None:
-            return {}
+            return None
         try:
-            count = max(_NEAREST, 4 * request.limit)
-            could_show = prefilter(request, self.snapshot.store.now())
+            count = max(_NEAREST, 4 * self._breadth)
+            could_show = self.screen.showable(self.snapshot.store.now())
             return similar.nearest(
                 self.snapshot, request.query, count, could_show, gated=bool(request.gate)
             )
@@ -141,29 +161,32 @@ class Selection:
             pass_on(error)
             logger.warning("The embedder failed (%s).", type(error).__name__)
             self.warnings.append("the embedder failed; ranked by words alone")
-            return {}
+            return None
 
     def _fill(self, groups: _Groups, few: int, pivot: bytes, earliest: int | None) -> None:
-        limit, backfills = self.request.limit, self.request.policy["max_backfill_pulls"]
+        request, limit = self.request, self._limit
+        backfills = math.inf if request.cursor else request.policy["max_backfill_pulls"]
         result = search.propose(
             self.snapshot,
-            groups,
+            groups | {search.PROBE: request.link_terms(self.query)},
             few=few,
-            budget=_WHOLE_LISTS if self._is_search else few,
+            budget=_WHOLE_LISTS if self.is_search else few,
             pivot=pivot,
+            ceiling=pivot if request.cursor else b"",
             earliest=earliest,
-            flags="to" if self._is_search else "t",
-            extra=list(self._closeness),
+            flags=f"to{len(self.query.words)}" if self.is_search else "t",
+            extra=list(self._closeness or ()),
         )
-        self._fix_position()
-        if not self.request.gate:
-            self._weights = rarities({w: result.counts[w] for w in self._words}, result.total)
+        self._fix_position(result.counts)
+        self._present = [term for term in self._terms if result.counts[term]]
+        if not request.gate:
+            self._weigh(result.counts, result.total)
         now = self.snapshot.state.now
         since = now if earliest is None else min(now, earliest)
         more = search.older(self.snapshot, groups, result.frontier, few, since)
-        while True:
+        while not self.links:
             rejected, found = self.counts["gate_rejected"], len(self.picks)
-            self._take(self._live(self._ranked(result.documents, result.frontier)))
+            self._take(self._ranked(result.documents, result.frontier))
             if len(self.picks) >= limit or not result.frontier:
                 break
             # Searches for dead claims are free. Only those that the gate made short are capped.
@@ -171,6 +194,7 @@ class Selection:
                 self.counts["gate_rejected"] - rejected >= limit - found
                 and (backfills := backfills - 1) < 0
             ):
+                self.cut_short = True
                 self.warnings.append(
                     f"reader gate shortfall: {len(self.picks)} of {limit} claims were found "
                     "within max_backfill_pulls"
@@ -183,75 +207,68 @@ class Selection:
         snapshot, own = self.snapshot, self.request.gate[0]
         groups = {"n": groups[search.GATE], **groups}
         groups[search.GATE] = [documents.tag_term(tag) for tag in own.tags]
-        found = VisibleSearch(snapshot, groups, few=few, pivot=pivot, earliest=earliest)
-        self._fix_position()
+        probes = self.request.link_terms(self.query)
+        found = VisibleSearch(
+            snapshot, groups, probes, few=few, pivot=pivot, earliest=earliest, ceiling=self._below
+        )
+        self._fix_position(found.counts)
+        if self.links:
+            return
         # The lists of a reader who needs several tags together hold hidden claims too.
         if own.match == "any" or len(own.tags) == 1:
-            self._live([(0.0, d) for d in self._admitted(self._matching(found.first))])
-        could_show, at = (
-            prefilter(self.request, snapshot.state.now),
-            documents.sortable(self.view.at),
-        )
+            self._live(self.screen.admitted(self._matching(self.screen.asked_for(found.first))))
         near = search.documents_at(snapshot.store, list(self._closeness)) if self._closeness else []
-        for page, more in found.pages(lambda d: d[documents.START] <= at and could_show(d), near):
+        for page, more in found.pages(self.screen.showable(snapshot.state.now), near):
             self._take(self._ranked(page, b"\0" if more else b""))
-            if len(self.picks) >= self.request.limit or not more:
+            if len(self.picks) >= self._limit or not more:
                 break
 
-    def _matching(self, found: list[Document]) -> list[Document]:
-        for wanted in (*self._filters, *filter(None, [[*map(documents.needle, self._words)]])):
-            found = [d for d in found if any(term in d for term in wanted)]
-        return found
+    def _weigh(self, counts: Mapping[str, int], total: int) -> None:
+        """A term that the first search did not meet counts as one that a single claim has."""
+        if total and not self.weights:
+            self.weights = rarities({term: counts[term] or 1 for term in self._terms}, total)
 
-    def _admitted(self, found: list[Document]) -> list[Document]:
-        for rule in self.request.gate:
-            tags = [documents.needle(documents.tag_term(tag)) for tag in rule.tags]
-            fits = all if rule.match == "all" else any
-            found = [d for d in found if fits(documents.has(d, tag) for tag in tags)]
-        return found
+    def _matching(self, found: list[Document]) -> list[Document]:
+        if not self.is_search:
+            return found
+        by_words = set(having(found, self._present))
+        near = self._closeness or ()
+        return [d for d in found if d in by_words or d[documents.SORT_KEY] in near]
 
     def _ranked(self, proposed: list[Document], frontier: bytes) -> list[Scored]:
         """Those that were not ranked before. Without a `frontier`, no others will follow."""
         self.counts["assembles"] += 1
         found = [d for d in proposed if d[documents.SORT_KEY] not in self._documents]
-        for wanted in self._filters:
-            found = [c for c in found if any([term in c for term in wanted])]  # noqa: C419
-        if not self._is_search:
+        found = self.screen.asked_for(found)
+        if not self.is_search:
             # Below the frontier there may be later claims that the next search will find.
             found = [document for document in found if document >= frontier]
         if frontier:
             self._documents.update([document[documents.SORT_KEY] for document in found])
         if self.request.gate:
-            visible = self._admitted(found)
+            visible = self.screen.admitted(found)
             self.counts["gate_rejected"] += len(self._matching(list({*found} - {*visible})))
             found = visible
-        if not self._is_search:
-            return [(0.0, document) for document in sorted(found, reverse=True)]
-        if not self._weights:
             # Behind a gate, a word is as rare as it is among the matches that the reader may see.
-            having = {w: sum(documents.needle(w) in d for d in found) for w in self._words}
-            self._weights = rarities(having, len(found)) if found else {}
-        return rank(found, self._weights, self._closeness, by_position=not self.request.gate)
+            found = self._matching(found)
+            self._weigh({t: len(having(found, [t])) for t in self._terms}, len(found))
+        found = self._live(self._matching(found))
+        if not self.is_search:
+            return [(0.0, document) for document in sorted(found, reverse=True)]
+        return rank(found, self.query, self.weights, self._closeness)
 
-    def _live(self, ranked: list[Scored]) -> list[Scored]:
+    def _live(self, found: list[Document]) -> list[Document]:
         """Counts those whose documents show that they do not hold, and gives the rest."""
-        at = documents.sortable(self.view.at)
-        known = documents.sortable(min(self.view.fold.known_at, self.snapshot.state.now))
-        live = []
-        for pair in ranked:
-            document = pair[1]
-            if document[documents.START] <= at and not documents.is_spent(document, at, known):
-                live.append(pair)
-            elif document[documents.STATE] != documents.ECHO:
-                self.counts[
-                    _COUNTED_BY_STATE.get(document[documents.STATE], "validity_excluded")
-                ] += 1
+        live = self.screen.unspent(found, self.snapshot.state.now)
+        for document in {*found} - {*live} if len(live) < len(found) else ():
+            if (state := document[documents.STATE]) != documents.ECHO:
+                self.counts[_COUNTED_BY_STATE.get(state, "validity_excluded")] += 1
         return live
 
     def _take(self, ranked: list[Scored]) -> None:
         position, stride = 0, 1
         while position < len(ranked) and not self._is_full(ranked[position][0]):
-            size = max(self.request.limit - len(self.picks), 1) * stride
+            size = max(self._limit - len(self.picks), 1) * stride
             chunk = [
                 (score, document, documents.id_of(document))
                 for score, document in ranked[position:][:size]
@@ -266,17 +283,17 @@ class Selection:
 
     def _is_full(self, best_left: float) -> bool:
         """Decay only lowers a score, so what is left cannot beat a pick above its own raw score."""
-        limit = self.request.limit
-        if len(self.picks) < limit or not (self.request.decay and self._is_search and limit):
+        limit = self._limit
+        if len(self.picks) < limit or not (self.request.decay and self.is_search and limit):
             return len(self.picks) >= limit
         return heapq.nlargest(limit, [pick.score for pick in self.picks])[-1] >= best_left
 
     def _offer(self, score: float, document: Document, entry_id: str) -> None:
-        view, decay = self.view, self.request.decay
+        view, decay, batch = self.view, self.request.decay, self.counts["assembles"]
         if cached := self._class_cache.find(entry_id):
             if cached.class_id not in self._classes:
                 weight = weight_of(decay, cached.evidence, to_datetime(self.now))
-                self._admit(cached.class_id, Pick(score, document, cached.claim, weight))
+                self._admit(cached.class_id, Pick(score, document, cached.claim, weight, batch))
             return
         node, folded = view.fold.node(entry_id), view.fold.class_of(entry_id)
         if node is None or node.erased or folded.id in self._classes:
@@ -289,8 +306,18 @@ class Selection:
             self.counts[_COUNTED_BY_STATUS.get(status, "validity_excluded")] += 1
             return
         self._class_cache.keep_if_large(folded, claim)
-        self._admit(
-            folded.id, Pick(score, document, claim, view.weight(claim.entry_id, decay, self.now))
+        if not (self._below and self._was_shown(claim)):
+            weight = view.weight(claim.entry_id, decay, self.now)
+            self._admit(folded.id, Pick(score, document, claim, weight, batch))
+
+    def _was_shown(self, claim: Claim) -> bool:
+        """Whether a later wording of it, or a side that it comes with, was on an earlier page."""
+        view = self.view
+        return any(
+            documents.sort_key_of(node.header) >= self._below and view.fits(node, body)
+            for side in view.with_sides(claim)
+            for node in view.fold.holding(view.fold.class_of(side.entry_id), view.at, view.prefer)
+            if view.sees(node) and (body := self.snapshot.body(node.header.id))
         )
 
     def _admit(self, class_id: str, pick: Pick) -> None:

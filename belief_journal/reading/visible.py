@@ -17,7 +17,7 @@ from belief_journal.store.snapshot import Snapshot
 _WHOLE_LISTS = 400
 _PER_WORD = 100
 
-Wanted = Callable[[Document], bool]
+Wanted = Callable[[list[Document]], list[Document]]
 
 
 class VisibleSearch:
@@ -27,10 +27,12 @@ class VisibleSearch:
         self,
         snapshot: Snapshot,
         groups: dict[str, list[str]],
+        probes: list[str],
         *,
         few: int,
         pivot: bytes,
         earliest: int | None,
+        ceiling: bytes,
     ) -> None:
         self.snapshot, self.groups, self.earliest = snapshot, groups, earliest
         self.words = groups.get("w", [documents.EVERYTHING])
@@ -38,14 +40,15 @@ class VisibleSearch:
         # The reader's own lists come first. For most readers they are all that there is to read.
         first = search.propose(
             snapshot,
-            {search.GATE: groups[search.GATE]},
+            {search.GATE: groups[search.GATE], search.PROBE: probes},
             few=few,
             budget=_WHOLE_LISTS if "w" in groups else few,
             pivot=pivot,
+            ceiling=ceiling,
             earliest=None if earliest is None else DAWN,
             flags="t",
         )
-        self.first = first.documents
+        self.first, self.counts = first.documents, first.counts
         self._known: dict[bytes, Document] = {}
         self._frontiers = dict.fromkeys(self.words, first.frontier)
 
@@ -58,7 +61,7 @@ class VisibleSearch:
             latest = self._latest(wanted)
             found = {document for own in latest for document in own}
             more = any(len(own) == self.size for own in latest)
-            yield sorted(found.union(filter(wanted, extra)), reverse=True), more
+            yield sorted(found.union(wanted(list(extra))), reverse=True), more
             self.size *= 4
 
     def _latest(self, wanted: Wanted) -> list[list[Document]]:
@@ -86,7 +89,7 @@ class VisibleSearch:
     def _keep(self, found: list[Document], wanted: Wanted) -> None:
         needles = [documents.needle(word) for word in self.words]
         matching = {document for needle in needles for document in found if needle in document}
-        self._known |= {d[documents.SORT_KEY]: d for d in matching if wanted(d)}
+        self._known |= {d[documents.SORT_KEY]: d for d in wanted(list(matching))}
 
     def _having(self, word: str, known: list[Document]) -> list[Document]:
         needle, frontier = documents.needle(word), self._frontiers[word]

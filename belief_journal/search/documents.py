@@ -2,7 +2,9 @@
 
 A document is bytes, because a read screens hundreds of them:
 
-    sort key (start, seq) | state | since | end | id | word count | terms
+    sort key (start, seq) | state | since | end | id | word count | terms | when it was said
+
+The last is there only for a claim that began at another time.
 
 It promises one thing: as known at any time from `since`, the claim is not needed from `end` on.
 """
@@ -15,11 +17,13 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from importlib.metadata import version
 
-from belief_journal.core import kinds
+from belief_journal.core import filters, kinds
+from belief_journal.core.aliases import link_of
 from belief_journal.core.classes import FoldedClass
 from belief_journal.core.spans import DAWN, FOREVER, end_of, intersect, subtract
 from belief_journal.core.stored import KEYED, Body, Header, unpack
 from belief_journal.language.text import normalize, wording
+from belief_journal.search import themes
 from belief_journal.search.terms import words
 
 Document = bytes
@@ -37,11 +41,18 @@ TERMS = 51
 LIVE, RETRACTED, SUPERSEDED, EXPIRED, ECHO = b"hrsxe"
 """States. All but the first are in a term's cold posting list, which a read of now skips."""
 
-TERMS_VERSION = f"2, PyStemmer {version('PyStemmer')}"
+TERMS_VERSION = f"3, PyStemmer {version('PyStemmer')}"
 """Raise the number in a release that changes any claim's terms. Journals then make theirs again."""
 
 EVERYTHING = "*"
-_ORIGIN_TERMS = re.compile(rb"\t[&^].*\n")
+ANY_LINK = "|"
+CALLERS_LINK = b"\t||\n"
+"""Marks a claim that `Journal.alias` wrote."""
+
+PERIOD_BITS = (36, 41, 46)
+"""Periods of 2 ** bits microseconds: about 19 hours, 25 days and 2 years."""
+_LAST_SAID = 2**52 - 1
+_ORIGIN_TERMS = re.compile(rb"\t[&^>?<].*\n|<-?\d*\Z")
 
 
 def sortable(instant: int) -> bytes:
@@ -76,6 +87,61 @@ def type_term(claim_type: str) -> str:
 def hint_term(word: str) -> str:
     """A word that finds a claim although its statement lacks it."""
     return "+" + word
+
+
+def theme_term(name: str) -> str:
+    return hint_term(words(name)[0])
+
+
+def link_term(name: str) -> str:
+    """Finds the links of a name. It is the name's first word, so that a query's words can too."""
+    return ANY_LINK + next(iter(words(name)), _short_hash(normalize(name)))
+
+
+def speaker_term(speaker: str) -> str:
+    return ">" + _short_hash(normalize(speaker))
+
+
+def metadata_term(pair: str) -> str:
+    return "?" + _short_hash(pair)
+
+
+def period_terms(since: int | None, until: int | None) -> list[str]:
+    """Terms that find every claim said in a period, and few others.
+
+    The first is a stretch of the list of all claims. The rest are for claims that began at another
+    time than they were said, which `_said_apart` files under the periods that they were said in.
+    """
+    low, high = _clamped(since or 0), _clamped(_LAST_SAID if until is None else until)
+    terms = [f"{EVERYTHING}{low or ''}:{'' if high == _LAST_SAID else high}"]
+    low -= low % 2 ** PERIOD_BITS[0]
+    while low <= high:
+        whole = (b for b in PERIOD_BITS if low % 2**b == 0 and low + 2**b - 1 <= high)
+        bits = max(whole, default=PERIOD_BITS[0])
+        terms.append(f"<{bits}:{low >> bits}")
+        low += 2**bits
+    return terms
+
+
+def _said_apart(header: Header, body: Body) -> bytes:
+    """The periods in which a claim was said, and then the instant, unless that is its start."""
+    if not header.given or header.start == body.captured:
+        return b""
+    if body.captured is None and not header.recorded:
+        return b"<"  # Only filing.lua knows the time yet, and completes this.
+    at = filters.said_at(header, body)
+    periods = [needle(f"<{bits}:{_clamped(at) >> bits}") for bits in PERIOD_BITS]
+    return b"".join(periods) + b"<%d" % at
+
+
+def _clamped(instant: int) -> int:
+    return min(max(instant, 0), _LAST_SAID)
+
+
+def said_at(document: Document) -> int:
+    if document.endswith(b"\n"):
+        return instant_of(document)
+    return int(document[document.rindex(b"<") + 1 :])
 
 
 def tag_term(tag: str) -> str:
@@ -129,8 +195,13 @@ def terms_of(header: Header, body: Body) -> bytes:
     for subject in body.subjects:
         terms += [word for word in words(subject) if word not in terms]
     count = min(len(terms), 255)
-    hints = words(" ".join([body.topic or "", *unpack(body.detail).get("search_words", ())]))
-    terms += [hint_term(word) for word in dict.fromkeys(hints) if word not in terms]
+    terms += _hint_terms(body, terms)
+    terms += dict.fromkeys(map(metadata_term, filters.pairs_of(body)))
+    if body.speaker:
+        terms.append(speaker_term(body.speaker))
+    if link := link_of(body):
+        terms += dict.fromkeys([ANY_LINK, link_term(link.first), link_term(link.second)])
+        terms += [] if link.said else [ANY_LINK * 2]
     terms += origin_terms(body.turn_id, body.conversation_id)
     terms += (EVERYTHING, type_term(body.claim_type), wording_term(body.statement))
     for subject in body.subjects:
@@ -141,11 +212,18 @@ def terms_of(header: Header, body: Body) -> bytes:
     terms += topic_terms(body.subjects, body.claim_type, body.topic)
     if header.origin == KEYED:
         terms += (key_term(None), key_term(unpack(body.detail)["key"]))
-    return bytes((count,)) + needle("\n\t".join(terms))
+    return bytes((count,)) + needle("\n\t".join(terms)) + _said_apart(header, body)
+
+
+def _hint_terms(body: Body, own: Sequence[str]) -> list[str]:
+    given = [body.topic or "", *unpack(body.detail).get("search_words", ())]
+    hints = [word for word in words(" ".join(given)) if word not in own]
+    shown = themes.of_statement(body.statement, [*own, *hints])
+    return list(dict.fromkeys([*map(hint_term, hints), *map(theme_term, shown)]))
 
 
 def is_found_alike(document: Document, terms: bytes) -> bool:
-    """Whether any search of what is believed that finds the document also finds these terms."""
+    """Whether any search without filters that finds the document also finds these terms."""
     return _ORIGIN_TERMS.sub(b"", document[LENGTH:]) == _ORIGIN_TERMS.sub(b"", terms)
 
 

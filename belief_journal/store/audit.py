@@ -119,7 +119,8 @@ def _postings(document: bytes | None) -> set[bytes]:
         return set()
     live = document[documents.STATE] == documents.LIVE
     suffix = (b"\0h" if live else b"\0c") + document[documents.SORT_KEY]
-    return {term + suffix for term in document[documents.TERMS + 1 : -1].split(b"\n\t")}
+    terms = document[documents.TERMS + 1 : document.rfind(b"\n")]
+    return {term + suffix for term in terms.split(b"\n\t")}
 
 
 def _is_scheduled(store: Store, header: Header) -> bool:

@@ -22,6 +22,7 @@ _CONSTANTS = {
     "FORMAT": FORMAT,
     "TERMS_VERSION": documents.TERMS_VERSION,
     "EVERYTHING": documents.EVERYTHING,
+    "PERIOD_BITS": " ".join(map(str, documents.PERIOD_BITS)),
     "LIVE": chr(documents.LIVE),
     "ID_LENGTH": ID_LENGTH,
     "KEY_LENGTH": documents.SORT_KEY.stop,

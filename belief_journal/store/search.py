@@ -22,6 +22,8 @@ Groups = Mapping[str, Sequence[str]]
 
 GATE = "g"
 """The group of a reader's tags."""
+PROBE = "?"
+"""The group of terms that are only counted. If any claim has one, a search takes nothing."""
 
 
 class SearchResult(NamedTuple):
@@ -48,12 +50,14 @@ def propose(
 ) -> SearchResult:
     """One round trip. See propose.lua for the arguments."""
     named = [(group, term) for group, terms in groups.items() for term in terms]
+    # Most of a period's terms, of the hints and of the probes have no list.
+    breadth = sum(group not in "d?" and not term.startswith("+") for group, term in named)
     state, total, counts, cutoffs, chunks = snapshot.store.run(
         _PROPOSE,
         pivot,
         ceiling,
         budget,
-        max(min(few, _POSTINGS_PER_CALL // (len(named) or 1)), 1),
+        max(min(few, _POSTINGS_PER_CALL // (breadth or 1)), 1),
         b"" if earliest is None else earliest,
         flags,
         b"" if newest is None else newest,
@@ -63,7 +67,7 @@ def propose(
     snapshot.observe(state)
     reached: dict[str, bytes] = {}
     for (group, _), cutoff in zip(named, cutoffs, strict=True):
-        if cutoff != b"?":
+        if cutoff != b"?" and group != PROBE:
             reached[group] = max(reached.get(group, b""), cutoff[:13], cutoff[13:])
     return SearchResult(
         [document for chunk in chunks for document in chunk if document],

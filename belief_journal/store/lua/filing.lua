@@ -144,6 +144,16 @@ end
 
 -- A claim's document before anything has ended it. `terms` begins with the claim's own end.
 local function new_document(key, id, terms)
+  if sub(terms, -1) == '<' then
+    -- It was said when it was recorded. This is `_said_apart` of documents.py.
+    local record = record_of(id)
+    local _, recorded = stamp_of(record, select(4, open_record(record)) + 5)
+    terms = sub(terms, 1, -2)
+    for bits in string.gmatch(PERIOD_BITS, '%d+') do
+      terms = terms .. string.format('\t<%s:%.0f\n', bits, math.floor(recorded / 2 ^ bits))
+    end
+    terms = terms .. string.format('<%.0f', recorded)
+  end
   return key .. LIVE .. '\0\0\0\0\0\0\0\0' .. sub(terms, 1, 8) .. id .. sub(terms, 9)
 end
 

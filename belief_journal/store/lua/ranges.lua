@@ -39,6 +39,16 @@ local function last_below(list, limit, count)
   return #keys > length and sub(keys, -length) or keys
 end
 
+-- The same of a list that may have bounds of its own, `low` and `high`.
+local function last_within(list, limit, count)
+  local low, high = list.low, list.high
+  if high and (high[1] < limit[1] or (high[1] == limit[1] and high[2] <= limit[2])) then
+    limit = high
+  end
+  local keys = last_below(list, limit, count)
+  return low and sub(keys, seek(keys, 1, low[1], low[2], low[3])) or keys
+end
+
 -- The first `count` keys from one bound up to another, as one string.
 local function first_between(list, low, high, count)
   local name, parts = list.name, {}
