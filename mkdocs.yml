@@ -23,6 +23,7 @@ nav:
       - how-to/several-journals.md
       - how-to/transactions.md
       - how-to/judges.md
+      - how-to/models.md
       - how-to/mcp.md
       - how-to/frameworks.md
       - how-to/admin.md

@@ -32,9 +32,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     JUDGE: Any = "local"
     RESOLVER: Any = "local"
     EMBEDDER: Any = None
-    EMBEDDER_MODEL: str = "Xenova/all-MiniLM-L6-v2"
+    EMBEDDER_MODEL: str | None = None
     ANTHROPIC_MODEL: str = "claude-haiku-5-5"
     ANTHROPIC_OPTIONS: dict[str, Any] = {}
+    OPENAI_MODEL: str | None = None
+    OPENAI_OPTIONS: dict[str, Any] = {}
+    JUDGE_OPTIONS: dict[str, Any] = {}
+    RESOLVER_OPTIONS: dict[str, Any] = {}
+    EMBEDDER_OPTIONS: dict[str, Any] = {}
     SINGLE_VALUED: dict[str, Any] = {}
     DAILY_TOKENS_PER_JOURNAL: Count | None = 2_000_000
     DAILY_TOKENS: Count | None = 100_000_000

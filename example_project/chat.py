@@ -44,7 +44,7 @@ class Chat:
                 tools=toolbox.definitions(),
                 messages=messages,
             )
-            if not (results := toolbox.tool_results(reply.content)):
+            if not (results := toolbox.tool_results(reply)):
                 break
             messages.append({"role": "assistant", "content": reply.content})
             messages.append({"role": "user", "content": results})

@@ -9,8 +9,8 @@ from django.conf import settings as django_settings
 from belief_journal import Journal
 from belief_journal.testing import Clock, ScriptedJudge
 from example_project.servers import RedisServer
-from tests.anthropic_stand_in import StandIn, judging
 from tests.engines import MariaDBServer, PostgresServer, redis_cluster
+from tests.stand_in import StandIn, judging
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from belief_journal.providers.errors import ProviderDown
 from belief_journal.providers.local.embedder import LocalEmbedder
 from tests.reading import believed
 
@@ -44,3 +45,22 @@ def test_a_folder_without_a_model_is_named(configure, tmp_path):
     configure(EMBEDDER_MODEL=str(tmp_path))
     with pytest.raises(ImproperlyConfigured, match=r"has no tokenizer\.json"):
         LocalEmbedder().embed(["tea"])
+
+
+def test_a_hub_that_is_down_is_asked_once_and_for_the_pinned_revision(
+    configure, monkeypatch, tmp_path
+):
+    asked = []
+
+    def down(url, **_):
+        asked.append(url)
+        raise ConnectionError
+
+    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(hub, "get_hf_file_metadata", down)
+    embedder = LocalEmbedder()
+    for _ in range(3):
+        with pytest.raises(ProviderDown, match="could not be downloaded"):
+            embedder.embed(["tea"])
+    assert len(asked) == 1
+    assert "/resolve/751bff37" in asked[0]

@@ -3,11 +3,11 @@ from django.core.exceptions import ImproperlyConfigured
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from belief_journal.evaluation.files import read_lines
+from belief_journal.evaluation.pairs import claim, effects, is_harmful
 from belief_journal.providers.local.judge import LocalJudge
 from belief_journal.testing import JudgeContract
-from benchmarks.evaluation.claims import claim
-from benchmarks.evaluation.pairs import OWN_PAIRS, effects, is_harmful
-from benchmarks.evaluation.run import read_lines
+from benchmarks.evaluation.pairs import OWN_PAIRS
 from tests.reading import believed
 
 HOLD = ("compatible", "unsure")

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import logging
-import os
 from collections.abc import Sequence
 from datetime import datetime
 
-import msgspec
 from msgspec.structs import asdict, replace
 
-from belief_journal import conf, providers
+from belief_journal import conf
+from belief_journal.capture.asking import Answers, active_resolver, ask
 from belief_journal.capture.context import MAX_TURN_TEXT, TurnContext, turn_of
 from belief_journal.capture.screening import screened
 from belief_journal.core.turns import (
-    Answer,
     Candidate,
     Interpretation,
     Reference,
@@ -23,38 +20,13 @@ from belief_journal.core.turns import (
     ResolvedClaim,
     Turn,
     generate_candidates,
-    interpretations,
 )
-from belief_journal.exceptions import InvalidEntry, NeverRecordError
+from belief_journal.exceptions import InvalidEntry
 from belief_journal.inputs import fields
-from belief_journal.interruptions import pass_on
 from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.providers.local.resolver.filing import Filing
-from belief_journal.providers.resolver import Resolver
-from belief_journal.providers.usage import metered
-from belief_journal.store import usage
-from belief_journal.store.journal import Store
 
-logger = logging.getLogger("belief_journal")
-
-KILL_SWITCH = "BELIEF_JOURNAL_RESOLUTION_ENABLED"
 NEVER_RECORD = "never_record"
-
-Answers = Sequence[Sequence[Interpretation]]
-"""For each sentence, what the resolver made of it. Empty where it gave nothing usable."""
-MOST_CLAIMS_PER_SENTENCE = 32
-
-
-def active_resolver() -> Resolver | None:
-    """The configured resolver, or None while either kill switch is off."""
-    if os.environ.get(KILL_SWITCH, "").strip().lower() in ("0", "false", "no", "off"):
-        return None
-    resolver: Resolver | None = providers.configured("RESOLVER")
-    return resolver
-
-
-def is_remote(resolver: Resolver | None) -> bool:
-    return resolver is not None and not getattr(resolver, "instant", False)
 
 
 def resolve_references(
@@ -86,49 +58,6 @@ def filing_of(statement: str) -> Filing:
     subjects = tuple(dict.fromkeys(subject for claim in claims for subject in claim.subjects))
     claim_type = claims[0].claim_type if len(claims) == 1 else "note"
     return Filing(subjects[: fields.MAX_NAMES], claim_type)
-
-
-def ask(
-    resolver: Resolver | None,
-    turn: Turn,
-    candidates: Sequence[Candidate],
-    payer: Store | None = None,
-) -> Answers | None:
-    """The resolver's answers, or None if it is off, unavailable or over the payer's budget."""
-    payer = payer if is_remote(resolver) else None
-    if resolver is None or (payer and not usage.within_budget(payer)):
-        return None
-    answers = None
-    with metered() as tokens:
-        try:
-            given = zip(candidates, resolver.resolve(turn, candidates), strict=True)
-            answers = [_storable(answer) for _, answer in given]
-        except Exception as error:
-            pass_on(error)
-            # The error's own message may quote the turn.
-            logger.warning("The resolver gave no usable answer (%s).", type(error).__name__)
-    if payer:
-        meter = usage.Meter(payer, "resolver")
-        meter.count(tokens, failed=answers is None)
-        meter.flush()
-    return answers
-
-
-def _storable(answer: Answer) -> list[Interpretation]:
-    """Empty for an answer that a write would refuse, so that it cannot cost the whole turn."""
-    try:
-        found = msgspec.json.decode(
-            msgspec.json.encode(interpretations(answer)), type=list[Interpretation]
-        )
-        for claim in found:
-            if claim.skip is None:
-                fields.text("statement", claim.statement)
-                fields.names("subjects", claim.subjects)
-                fields.optional("topic", claim.topic)
-                fields.names("search_words", claim.search_words)
-    except (InvalidEntry, NeverRecordError, msgspec.ValidationError, TypeError):
-        return []
-    return found if len(found) <= MOST_CLAIMS_PER_SENTENCE else []
 
 
 def resolutions(

@@ -6,15 +6,16 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 import msgspec
 import regex
 
+from belief_journal.capture.asking import active_resolver, ask, ask_all, batches, is_remote
 from belief_journal.capture.claims import Intake, claim_items
 from belief_journal.capture.echoes import without_echoes
-from belief_journal.capture.resolution import active_resolver, ask, is_remote, resolutions
+from belief_journal.capture.resolution import resolutions
 from belief_journal.capture.screening import screened
 from belief_journal.capture.withdrawing import obey
 from belief_journal.core.gate import Gate, admits
@@ -24,6 +25,7 @@ from belief_journal.core.turns import ResolvedClaim
 from belief_journal.exceptions import NeverRecordError
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver import LocalResolver
+from belief_journal.providers.resolver import Job, Resolver
 from belief_journal.store import bodies, turns
 from belief_journal.store.journal import (
     AlreadyWritten,
@@ -96,27 +98,46 @@ def resolve_waiting(lease: Lease) -> int | None:
     """Resolves the oldest turns. Returns the epoch second at which to go on, if any are left."""
     store = lease.store
     ids = turns.ids(store, _TURNS_PER_SLICE + 1)
-    for waiting in islice(_load(store, ids), _TURNS_PER_SLICE):
-        resolver, items, failed = active_resolver(), [], False
-        steps = [lease.step, *bodies.delete([waiting.header.id])]
-        if intake := waiting.intake:
-            if is_remote(resolver):
-                lease.renew()
-                if not bodies.exists(store, waiting.header.id):
-                    continue  # It was erased while an earlier turn was being resolved.
-            answers = ask(resolver, intake.turn, intake.candidates, store)
-            failed = answers is None and is_remote(resolver)
-            if failed and (second := _next_try(lease, waiting.header)):
-                return second
-            resolved = resolutions(intake.turn, intake.candidates, answers)
-            obey(store, intake, resolved)
-            items = _claims(store, intake, resolved, audited=resolver is not None)
-        if not failed:
-            steps.append(turns.end_outage())
-        _replace(store, waiting, items, [*steps, turns.remove(waiting.header.id)])
-        if failed:
+    resolver = active_resolver()
+    for batch in _batches(resolver, list(islice(_load(store, ids), _TURNS_PER_SLICE))):
+        if remote := is_remote(resolver):
+            # A turn may have been erased while an earlier one was being resolved.
+            batch = [(w, i) for w, i in batch if not i or bodies.exists(store, w.header.id)]
+        jobs = [Job(intake.turn, intake.candidates) for _, intake in batch if intake]
+        found = iter(ask_all(resolver, jobs, store, lease.renew if remote else None))
+        any_failed = False
+        for waiting, intake in batch:
+            items, failed = [], False
+            if intake:
+                answers = next(found)
+                failed = answers is None and remote
+                if failed and (second := _next_try(lease, waiting.header)):
+                    return second
+                resolved = resolutions(intake.turn, intake.candidates, answers)
+                obey(store, intake, resolved)
+                items = _claims(store, intake, resolved, audited=resolver is not None)
+            steps = [lease.step, *bodies.delete([waiting.header.id])]
+            steps += [] if failed else [turns.end_outage()]
+            _replace(store, waiting, items, [*steps, turns.remove(waiting.header.id)])
+            any_failed |= failed
+        if any_failed:
             break  # Each failure may take a whole timeout, and other journals wait.
     return store.server.second() if ids and turns.count(store) else None
+
+
+def _batches(
+    resolver: Resolver | None, waiting: Sequence[_Waiting]
+) -> Iterator[list[tuple[_Waiting, Intake | None]]]:
+    """The turns in order, about a call's worth at a time. Those with other tags never share one."""
+    for _, alike in groupby(waiting, lambda w: w.body and w.body.tags):
+        left = [(w, w.intake) for w in alike]
+        while left:
+            jobs = [
+                Job(i.turn, i.candidates) for _, i in takewhile(lambda pair: pair[1], left) if i
+            ]
+            size = max((at for at, _ in next(batches(resolver, jobs), ())), default=0) + 1
+            yield left[:size]
+            left = left[size:]
 
 
 def _next_try(lease: Lease, header: Header) -> int | None:

@@ -20,10 +20,19 @@ _SAMPLED = 200
 _COUNTERS = {
     "judge_calls": "Calls to the judge.",
     "judge_failures": "Calls to the judge that gave no usable answer.",
+    "judge_failed_controls": "Calls in which the judge's model got a control pair wrong.",
     "resolver_calls": "Calls to the resolver.",
     "resolver_failures": "Calls to the resolver that gave no usable answer.",
+    "resolver_failed_controls": "Calls in which the resolver's model got the control wrong.",
+    "resolver_rewrites": "Claims that the resolver's model proposed.",
+    "resolver_rewrites_set_aside": "Of those, the ones that were not stored, for a failed check.",
+    "resolver_facts_restored": "Plain facts that the resolver's model left out, and rules kept.",
     "input_tokens": "Tokens sent to providers.",
     "output_tokens": "Tokens received from providers.",
+}
+_FLAGS = {
+    "judge_failing_controls": "1 if the judge's latest answer failed its controls: claims wait.",
+    "resolver_failing_controls": "1 if the resolver's latest answer failed its control.",
 }
 _GAUGES = {
     "journals": "Journals.",
@@ -68,7 +77,7 @@ def site_status() -> dict[str, Any]:
         "open_disjuncts": _open_disjuncts().count(),
         "open_questions": _open_questions().count(),
         "sweep_age_seconds": -1 if swept is None else second - swept,
-        **{name: spent.get(name, 0) for name in _COUNTERS},
+        **{name: spent.get(name, 0) for name in _FLAGS | _COUNTERS},
     }
 
 
@@ -78,7 +87,7 @@ def prometheus_text() -> str:
     for name, value in site_status().items():
         kind, suffix = ("counter", "_total") if name in _COUNTERS else ("gauge", "")
         metric = f"belief_journal_{name}{suffix}"
-        about = (_COUNTERS | _GAUGES)[name]
+        about = (_COUNTERS | _FLAGS | _GAUGES)[name]
         lines += [f"# HELP {metric} {about}", f"# TYPE {metric} {kind}", f"{metric} {value}"]
     return "\n".join(lines) + "\n"
 

@@ -12,7 +12,7 @@ _meter: ContextVar[Counter[str]] = ContextVar("belief_journal_meter")
 
 @contextmanager
 def metered() -> Iterator[Counter[str]]:
-    """Collects `input_tokens` and `output_tokens` from the provider calls made inside it."""
+    """Collects the tokens and other counts of the provider calls made inside it."""
     spent: Counter[str] = Counter()
     token = _meter.set(spent)
     try:
@@ -23,4 +23,9 @@ def metered() -> Iterator[Counter[str]]:
 
 def report_tokens(input_tokens: int, output_tokens: int) -> None:
     """Counts a call's tokens towards the daily budgets."""
-    _meter.get(Counter()).update(input_tokens=input_tokens, output_tokens=output_tokens)
+    report(input_tokens=input_tokens, output_tokens=output_tokens)
+
+
+def report(**counts: int) -> None:
+    """Adds to the counters that the status page shows."""
+    _meter.get(Counter()).update(counts)

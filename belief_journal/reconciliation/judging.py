@@ -8,8 +8,8 @@ from typing import Any
 
 from belief_journal.core.entries import Entry, Verdict
 from belief_journal.interruptions import time_limit_in
+from belief_journal.providers.errors import ProviderDown, describe
 from belief_journal.providers.llm import convention_book
-from belief_journal.providers.llm.anthropic_transport import ProviderUnavailable
 from belief_journal.providers.usage import metered
 from belief_journal.store import usage
 from belief_journal.store.lease import Lease
@@ -37,23 +37,29 @@ class Judging:
         """The claims that must wait."""
         self.patience = 3
         """So many failures in a row are an outage. Retries raise it, to get past refused claims."""
-        self.over_budget = False
+        self.closed_until: int | None = None
+        """When the judge may be asked again, if a budget is spent or its server said to wait."""
         self.time_limit: BaseException | None = None
         """Once it has struck, nothing more is asked, so that what was answered can be committed."""
         self.meter = usage.Meter(lease.store, "judge")
         self._lease = lease
         self._failures = 0
+        self._down = False
+        self._rules_out = getattr(judge, "rules_out", None)
 
     def answers(self, new: Entry, old: Entry) -> tuple[Verdict, Verdict | None] | None:
         """The verdict and, where one is needed, the swapped one. None until both are known."""
-        first = self.verdicts.get((new.id, old.id))
+        key = (new.id, old.id)
+        if key not in self.verdicts and self._rules_out and self._rules_out(new, old):
+            self.verdicts[key] = Verdict.compatible
+        first = self.verdicts.get(key)
         if first not in DECISIVE:
             return None if first is None else (first, None)
         swapped = self.verdicts.get((old.id, new.id))
         return None if first is None or swapped is None else (first, swapped)
 
     def ask(self, questions: Mapping[str, Sequence[Pair]]) -> None:
-        """Two calls at most, unless they fail: one refused claim must not hold up the others."""
+        """Two rounds of calls, unless they fail: one refused claim must not hold up the others."""
         pairs = [pair for own in questions.values() for pair in own]
         if self._call(pairs) and self._call(self._swapped(pairs)):
             self._failures = 0
@@ -68,29 +74,35 @@ class Judging:
         return [(old, new) for new, old in pairs if self.verdicts[new.id, old.id] in DECISIVE]
 
     def _call(self, pairs: Sequence[Pair]) -> bool:
-        fresh = {key: (a, b) for a, b in pairs if (key := (a.id, b.id)) not in self.verdicts}
-        if not fresh:
-            return True
-        if self._failures >= self.patience or self.over_budget or self.time_limit:
+        fresh = list({(a, b): None for a, b in pairs if (a.id, b.id) not in self.verdicts})
+        size = getattr(self.judge, "batch_size", len(fresh) or 1)
+        return all(self._compare(fresh[at : at + size]) for at in range(0, len(fresh), size))
+
+    def _compare(self, pairs: list[Pair]) -> bool:
+        store = self._lease.store
+        if self._failures >= self.patience or self._down or self.closed_until or self.time_limit:
             return False
         if not self.instant:
             self._lease.renew()
-            self.over_budget = not usage.within_budget(self._lease.store)
-            if self.over_budget:
+            self.closed_until = usage.closed_until(store, "judge")
+            if self.closed_until:
                 return False
         failed = False
-        with metered() as tokens:
+        with metered() as counts:
             try:
-                verdicts = [Verdict(answer) for answer in self.judge.compare(list(fresh.values()))]
-                self.verdicts |= dict(zip(fresh, verdicts, strict=True))
+                given = zip(pairs, self.judge.compare(pairs), strict=True)
+                self.verdicts |= {(a.id, b.id): Verdict(answer) for (a, b), answer in given}
             except Exception as error:
                 self.time_limit = time_limit_in(error)
-                # Any other error's message may quote a claim.
                 logger.warning(
                     "The judge gave no usable answer for journal %r (%s).",
-                    self._lease.store.agent_id,
-                    error if isinstance(error, ProviderUnavailable) else type(error).__name__,
+                    store.agent_id,
+                    describe(error),
                 )
                 failed = True
-        self.meter.count(tokens, failed=failed)
+                if isinstance(error, ProviderDown):
+                    self._down = True
+                    usage.pause(store, "judge", error.retry_after)
+                    self.closed_until = usage.closed_until(store, "judge")
+        self.meter.count(counts, failed=failed)
         return not failed

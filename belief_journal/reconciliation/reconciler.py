@@ -24,7 +24,7 @@ from belief_journal.reconciliation.judging import Judging, Pair
 from belief_journal.reconciliation.shortlist import Shortlister
 from belief_journal.search import documents
 from belief_journal.search.documents import Document
-from belief_journal.store import meta, retries, usage
+from belief_journal.store import meta, retries
 from belief_journal.store.journal import AlreadyWritten, Raced, Refused, WriteStep
 from belief_journal.store.lease import Lease
 from belief_journal.store.snapshot import Snapshot
@@ -252,9 +252,8 @@ class Reconciler:
         )
 
     def _postpone(self, item: Work, second: int) -> WriteStep:
-        if self.judging.over_budget:
-            tomorrow = (usage.today(self.store) + 1) * usage.DAY
-            return retries.at(item.entry_id, item.tries or 0, max(tomorrow, second + 1))
+        if until := self.judging.closed_until:
+            return retries.at(item.entry_id, item.tries or 0, max(until, second + 1))
         return retries.later(self.store, item.entry_id, item.tries or 0, second)
 
     def _note_losers(self, draft: Draft) -> None:

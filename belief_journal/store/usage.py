@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
@@ -28,6 +29,8 @@ def _record(store: Store, counts: Mapping[str, int]) -> None:
         pipeline = store.server.client.pipeline(transaction=False)
         for name, count in counts.items():
             pipeline.hincrby(_key(), name, count)
+            if name.endswith("_failed_controls"):
+                pipeline.hset(_key(), name.replace("_failed_", "_failing_"), str(min(count, 1)))
         if tokens:
             # No agent id is blank, so that field holds the sum.
             for field in ("", store.agent_id):
@@ -49,11 +52,22 @@ def tokens_today(store: Store) -> tuple[int, int]:
     return int(own or 0), int(everyone or 0)
 
 
-def within_budget(store: Store) -> bool:
+def closed_until(store: Store, provider: str) -> int | None:
+    """The epoch second before which no call may be made, for a budget or a server's wish."""
     settings = store.server.settings
     limits = (settings.DAILY_TOKENS_PER_JOURNAL, settings.DAILY_TOKENS)
-    spent = tokens_today(store)
-    return all(limit is None or used < limit for used, limit in zip(spent, limits, strict=True))
+    spent = zip(tokens_today(store), limits, strict=True)
+    if any(limit is not None and used >= limit for used, limit in spent):
+        return (today(store) + 1) * DAY
+    until = int(store.server.command("GET", _key("paused", provider)) or 0)
+    return until if until > store.server.second() else None
+
+
+def pause(store: Store, provider: str, seconds: float) -> None:
+    """Keeps every worker from calling a provider that asked to be left alone."""
+    if (whole := math.ceil(seconds)) > 0:
+        until = store.server.second() + whole
+        store.server.command("SET", _key("paused", provider), until, "EX", whole)
 
 
 class Meter:

@@ -70,10 +70,14 @@ class Toolbox:
             self._catch_up()
         return Result(msgspec.json.encode(answer).decode())
 
-    def tool_results(self, content: Iterable[Any]) -> list[ToolResultBlockParam]:
-        """Runs a reply's `tool_use` blocks that are for these tools, as objects or as dicts."""
+    def tool_results(self, content: Any) -> list[ToolResultBlockParam]:
+        """Runs a reply's `tool_use` blocks that are for these tools, as objects or as dicts.
+
+        Pass the whole reply: one that was cut short or refused then runs nothing.
+        A list of blocks is run as it is, so pass one only after checking `stop_reason`.
+        """
         results: list[ToolResultBlockParam] = []
-        for block in content:
+        for block in _blocks_to_run(content):
             use = block if isinstance(block, dict) else vars(block)
             if use["type"] == "tool_use" and use["name"] in self.tools:
                 text, failed = self.run(use["name"], use["input"], idempotency_key=use["id"])
@@ -99,6 +103,13 @@ class Toolbox:
 
     def __repr__(self) -> str:
         return f"<Toolbox of {self.journal!r}: {', '.join(self.tools)}>"
+
+
+def _blocks_to_run(reply: Any) -> Iterable[Any]:
+    if not (isinstance(reply, dict) or hasattr(reply, "stop_reason")):
+        return list(reply)
+    message = reply if isinstance(reply, dict) else vars(reply)
+    return message["content"] if message["stop_reason"] == "tool_use" else []
 
 
 def _definition(tool: type[Tool]) -> ToolParam:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from belief_journal import Entry, Journal, Verdict
-from benchmarks.evaluation.run import Run, header, read_lines, reconciled, row, share
+from belief_journal.evaluation.files import read_lines
+from benchmarks.evaluation.run import Run, header, reconciled, row, share
 
 Fact = dict[str, str]
 

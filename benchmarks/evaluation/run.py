@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import runpy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -32,10 +31,6 @@ class Run(NamedTuple):
 def scorer(run: Run, name: str) -> Any:
     """One of the scoring scripts that come with the data, in the folder above it."""
     return SimpleNamespace(**runpy.run_path(str(run.data.resolve().parent / f"{name}.py")))
-
-
-def read_lines(path: Path) -> list[Any]:
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
 @contextmanager

@@ -10,13 +10,14 @@ from functools import partial
 
 from belief_journal import Journal, providers
 from belief_journal.embeddings import similar
+from belief_journal.evaluation.files import read_lines
+from belief_journal.evaluation.pairs import claim
 from belief_journal.providers.local.judge import LocalJudge
 from belief_journal.store.journal import Store
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.testing import isolated
-from benchmarks.evaluation.claims import claim
 from benchmarks.evaluation.pairs import OWN_PAIRS
-from benchmarks.evaluation.run import Run, header, read_lines, row
+from benchmarks.evaluation.run import Run, header, row
 
 _SIZES = (1_000, 10_000, 50_000)
 _DIMENSIONS = 384

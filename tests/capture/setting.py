@@ -1,6 +1,7 @@
 """The scene that capture's tests share: Tuesday 1 September 2026, in Los Angeles."""
 
 from belief_journal.capture import TurnContext, WindowTurn, generate_candidates, resolve_references
+from tests.stand_in import keeping, reading
 
 TUESDAY = "2026-09-01T10:00:00-07:00"
 DANA = "How's Dana settling in on Atlas?"
@@ -20,25 +21,22 @@ def resolve(text, *window, **header):
 
 
 def reference(surface, status="resolved", kind="pronoun", **fields):
-    blank = dict.fromkeys(("resolved_text", "day", "assumption", "question"))
+    blank = dict.fromkeys(("resolved_text", "assumption", "question"))
     blank |= {"temporal_role": "none", "candidates": []}
     return {"kind": kind, "surface": surface, "status": status, **blank, **fields}
 
 
 def dated(surface, day, role):
-    return reference(surface, kind="relative_time", day=day, temporal_role=role)
+    return reference(surface, kind="relative_time", resolved_text=day, temporal_role=role)
 
 
-def result(statement, *references, sentence=1, **fields):
-    defaults = {"skip": None, "subjects": [], "claim_type": "trait", "topic": None}
-    return (
-        {"sentence": sentence, "statement": statement, "references": references} | defaults | fields
-    )
+def claim(statement, *references, **fields):
+    return {"statement": statement, "references": references, "claim_type": "trait"} | fields
 
 
-def replying(*results):
-    return lambda data: {"results": results}
+def replying(*claims, **fields):
+    """A model that makes these claims of a sentence. They cite all of it, unless they say."""
+    return reading(lambda said: {"claims": [{"words": said} | c for c in claims], **fields})
 
 
-def as_said(data):
-    return {"results": [result(s["text"], sentence=s["sentence"]) for s in data["sentences"]]}
+as_said = reading(keeping)

@@ -4,9 +4,9 @@ import redis
 from belief_journal import Journal
 from belief_journal.capture.waiting import PATIENCE_SECONDS
 from belief_journal.store import shards
-from tests.anthropic_stand_in import status
 from tests.capture.setting import DANA, PASSWORD, as_said, context
 from tests.reading import believed
+from tests.stand_in import status
 
 
 def claims(journal):

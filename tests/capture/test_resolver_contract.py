@@ -5,29 +5,30 @@ from datetime import UTC, datetime
 import pytest
 
 from belief_journal.capture import ResolutionStatus
-from tests.capture.setting import DANA, REPORTS, dated, reference, resolve, result
+from tests.capture.setting import DANA, REPORTS, claim, dated, reference, resolve
+from tests.stand_in import reading
 
 SHE = reference("she", resolved_text="Dana")
 SINCE_MARCH = dated("March", "2026-03-01", "onset")
 BY_FRIDAY = dated("Friday", "2026-09-04", "deadline")
 BOTH_REPORTS = ["the Atlas onboarding report", "the Q3 status report"]
 MODEL_SAYS = {
-    "she's been on Atlas since March": result(
+    "she's been on Atlas since March": claim(
         "Dana's been on Atlas since March 2026-03-01.", SHE, SINCE_MARCH, subjects=["Dana"]
     ),
-    "she's been on Atlas since March and lead since June": result(
+    "she's been on Atlas since March and lead since June": claim(
         "Dana's been on Atlas since March 2026-03-01 and lead since June 2026-06-01.",
         SHE,
         SINCE_MARCH,
         dated("June", "2026-06-01", "onset"),
     ),
-    "she wants the budget filed by Friday": result(
+    "she wants the budget filed by Friday": claim(
         "Dana wants the budget filed by Friday 2026-09-04.",
         SHE | {"status": "assumed", "assumption": "assumed 'she' is the last one named, Dana"},
         BY_FRIDAY,
         claim_type="deadline",
     ),
-    "she wants the report filed by Friday": result(
+    "she wants the report filed by Friday": claim(
         "Dana wants the report filed by Friday 2026-09-04.",
         SHE,
         reference(
@@ -39,14 +40,13 @@ MODEL_SAYS = {
         ),
         BY_FRIDAY,
     ),
-    "Sam cancelled the meeting Dana mentioned": result(
+    "Sam cancelled the meeting Dana mentioned": claim(
         "Sam cancelled the meeting Dana mentioned",
         reference("the meeting", "indeterminate", "definite_reference"),
     ),
-    "I study Greek": result(
+    "I study Greek": claim(
         "The user studies Greek.", reference("I", resolved_text="the user"), subjects=["the user"]
     ),
-    "Thanks!": result("Thanks!", skip="thanks"),
 }
 
 
@@ -54,7 +54,13 @@ MODEL_SAYS = {
 def resolver(request, configure):
     if request.param == "anthropic":
         model = request.getfixturevalue("model")
-        model.respond = lambda data: {"results": [MODEL_SAYS[data["turn"]]]}
+        model.respond = reading(
+            lambda said: (
+                {"claims": [{"words": said} | MODEL_SAYS[said]]}
+                if said in MODEL_SAYS
+                else {"skip": "thanks"}
+            )
+        )
 
 
 def test_one_antecedent_and_an_onset_are_resolved():

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 from belief_journal import Journal, TurnContext, WindowTurn
 from belief_journal.tools import Toolbox
 from example_project.chat import Chat
-from tests import anthropic_stand_in as stand_in
+from tests import stand_in
 from tests.reading import believed
 
 TEA = {"statement": "Dana prefers tea", "subjects": ["dana"], "claim_type": "preference"}
@@ -108,6 +108,17 @@ def test_a_tool_call_that_is_run_again_lands_once_and_other_tools_are_left(journ
     first, again = (Toolbox(journal).tool_results(content) for _ in range(2))
     assert ([result["tool_use_id"] for result in first], first) == (["toolu_1"], again)
     assert len(journal.entries()) == 1
+
+
+@pytest.mark.parametrize(("stop", "run"), [("tool_use", 1), ("max_tokens", 0), ("refusal", 0)])
+def test_calls_are_run_only_from_a_reply_that_stopped_to_make_them(journal, stop, run):
+    reply = stand_in.text(None, stop)
+    reply.body["content"].append({"type": "tool_use", "id": "t", "name": "remember", "input": TEA})
+    with stand_in.StandIn() as api:
+        api.script(reply)
+        message = Anthropic(**api.options).messages.create(model="m", max_tokens=9, messages=[])
+    for form in (message, reply.body):
+        assert len(Toolbox(journal).tool_results(form)) == len(journal.entries()) == run
 
 
 def test_the_chat_agent_captures_after_a_reply_and_recalls_before_the_next(journal):

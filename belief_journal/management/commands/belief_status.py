@@ -22,5 +22,5 @@ class Command(JournalCommand):
             status = monitoring.site_status()
         else:
             status = monitoring.journal_status(Journal(options["agent"]).agent_id)
-        lines = (f"{name.replace('_', ' '):<20}{value:>12,}" for name, value in status.items())
+        lines = (f"{name.replace('_', ' '):<28}{value:>12,}" for name, value in status.items())
         self.stdout.write(json.dumps(status) if options["json"] else "\n".join(lines))

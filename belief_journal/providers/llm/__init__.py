@@ -1,1 +1,4 @@
-"""The judge and the resolver that ask a hosted language model."""
+"""The providers that ask a language model.
+
+Prompts, reply schemas, checks and retries are written once. A vendor adds only a transport.
+"""

@@ -1,19 +1,16 @@
-"""Checks a model's rewrite of a sentence against what was really said, field by field."""
+"""Checks a claim that a model proposes against what was really said, field by field."""
 
 from __future__ import annotations
 
-import logging
 import re
-from collections import Counter
-from collections.abc import Iterable
-from datetime import date
-from typing import Annotated, get_args
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+from typing import TypeVar
 
-from msgspec import Meta, Struct
-from msgspec.structs import asdict
-
-from belief_journal.core.entries import CLAIM_TYPES
+from belief_journal.core.entries import normalize_claim_type
 from belief_journal.core.turns import (
+    GROUP,
     Candidate,
     Interpretation,
     Reference,
@@ -22,162 +19,143 @@ from belief_journal.core.turns import (
     TemporalRole,
     Turn,
 )
-from belief_journal.language.dates import Lean, find_dates
-from belief_journal.language.inflection import third_person
+from belief_journal.language.identification import is_english
+from belief_journal.language.lexicon.meanings import KNOWN_WORDS
 from belief_journal.language.text import normalize
-from belief_journal.search.terms import words
+from belief_journal.language.words import Sentence
+from belief_journal.providers.llm.extraction_prompt import Proposal, ProposedReference
+from belief_journal.providers.llm.inventions import (
+    Said,
+    Ungrounded,
+    check_statement,
+    possible_days,
+    require,
+)
+from belief_journal.providers.local.resolver.filing import file
 
-logger = logging.getLogger("belief_journal")
+ChoiceT = TypeVar("ChoiceT", bound=StrEnum)
 
-SKIP_REASONS = ("greeting", "thanks", "question", "small_talk")
-
-_Line = Annotated[str, Meta(max_length=300)]
-_ISO_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
-_CLITIC = re.compile(r"'(?:s|m|re|ve|ll|d)\b")
-_NEGATION = re.compile(r"n't\b|\b(?:not|never|cannot|no(?![,.!]))\b")
-_GRAMMAR = "will would not cannot can doesn't isn't hasn't wasn't others themself herself himself"
 _ANCHORED = (ResolutionStatus.resolved, ResolutionStatus.assumed)
+_LONGEST_LINE = 300
+_MOST_CANDIDATES = 10
+_MOST_SEARCH_WORDS = 5
+_LONGEST_SEARCH_WORD = 40
 
 
-class ProposedReference(Struct):
-    kind: ReferenceKind
-    surface: Annotated[str, Meta(min_length=1, max_length=300)]
-    status: ResolutionStatus
-    resolved_text: _Line | None = None
-    day: date | None = None
-    temporal_role: TemporalRole = TemporalRole.none
-    assumption: _Line | None = None
-    candidates: Annotated[tuple[_Line, ...], Meta(max_length=10)] = ()
-    question: _Line | None = None
+def grounded(
+    proposal: Proposal, candidate: Candidate, turn: Turn, by_rule: Sequence[Interpretation]
+) -> Interpretation:
+    """Raises `Ungrounded` if any part fails a check. `by_rule` is the local resolver's reading."""
+    sentence, statement, said = candidate.text, proposal.statement.strip(), Said(turn)
+    english = is_english(Sentence(sentence))
+    require(statement, "a blank statement")
+    spans = _find(proposal.words, sentence)
+    require(spans, "citing words that are not in the sentence")
+    references: list[Reference] = []
+    for proposed in proposal.references:
+        taken = {reference.start for reference in references}
+        free = [span for span in _find(proposed.surface, sentence) if span[0] not in taken]
+        require(free, "a reference that is not in the sentence")
+        place = next((span for span in free if span[0] >= spans[0][0]), free[0])
+        references.append(_reference(proposed, sentence, place, said, english))
+    for reference in references:
+        kept = reference.status in _ANCHORED or _find(reference.surface, statement)
+        require(kept, "a silent guess at an unresolved reference")
+    days = {reference.day for reference in references if reference.day}
+    check_statement(statement, sentence, spans[0], said, days, english=english)
 
-
-class Proposal(Struct):
-    statement: str
-    skip: str | None = None
-    references: tuple[ProposedReference, ...] = ()
-    subjects: tuple[str, ...] = ()
-    claim_type: str = "note"
-    topic: Annotated[str, Meta(max_length=60)] | None = None
-
-
-class _Ungrounded(Exception):
-    """Its argument says which check failed, and quotes nothing."""
-
-
-def grounded(proposal: Proposal, candidate: Candidate, turn: Turn) -> Interpretation | None:
-    """The proposal as an interpretation, or None if any part of it fails a check."""
-    try:
-        if proposal.skip is not None:
-            _require(proposal.skip in SKIP_REASONS, "an unknown reason to skip")
-            return Interpretation(statement=candidate.text, skip=proposal.skip)
-        earlier = (f"{w.speaker or ''} {w.text}" for w in turn.window)
-        said = _vocabulary([turn.text, turn.speaker or "", "user agent assistant", *earlier])
-        references: list[Reference] = []
-        for proposed in proposal.references:
-            references.append(_reference(proposed, candidate, turn, said, references))
-        _check_statement(proposal.statement, candidate, references, turn)
-        _require(proposal.claim_type in CLAIM_TYPES, "an unknown claim type")
-        _require(all(_stems(name) <= said for name in proposal.subjects), "an invented subject")
-    except _Ungrounded as failure:
-        logger.warning("A rewrite was set aside for %s.", failure)
-        return None
+    # Equal topics conflict whatever a judge says, so a model is never the one to give them.
+    filing = file(statement, references, turn)
+    named = (normalize(name).removeprefix("the ") for name in proposal.subjects)
+    subjects = tuple(dict.fromkeys(n for n in named if n and (n == GROUP or said.has_all(n))))
+    if english:  # Filed as the local rules would, it meets the claims that they stored.
+        subjects = tuple(dict.fromkeys((*filing.subjects, *subjects)))
+    claim_type = normalize_claim_type(proposal.claim_type)
+    as_by_rule = english and (subjects, claim_type) == filing[:2]
+    passing = proposal.until and claim_type not in ("deadline", "goal")
+    days |= possible_days(sentence, turn)
     return Interpretation(
-        statement=proposal.statement.strip(),
+        statement=statement,
         references=tuple(sorted(references, key=lambda reference: reference.start)),
-        subjects=tuple(normalize(name).removeprefix("the ") for name in proposal.subjects),
-        claim_type=proposal.claim_type,
-        topic=proposal.topic,
+        subjects=subjects or ((normalize(turn.speaker),) if turn.speaker else ()),
+        claim_type=claim_type,
+        topic=filing.topic if as_by_rule else None,
+        stated=proposal.certain,
+        valid_to=_end(_day(proposal.until), days, turn, by_rule) if passing else None,
+        span=spans[0],
+        search_words=tuple(
+            word for word in proposal.search_words if 0 < len(word.strip()) <= _LONGEST_SEARCH_WORD
+        )[:_MOST_SEARCH_WORDS],
     )
 
 
-def possible_days(candidate: Candidate, turn: Turn, start: int, end: int) -> set[date]:
-    """Every day that our own arithmetic allows for some words of a sentence."""
-    return {
-        day
-        for lean in get_args(Lean)
-        for mention in find_dates(candidate.text, turn.said_at, lean=lean)
-        if mention.start < end and start < mention.end
-        for day in (mention.day, mention.other_day)
-        if day
-    }
+def _find(surface: str, text: str) -> list[tuple[int, int]]:
+    """A model copies words well and counts characters badly, so the offsets are ours."""
+    parts = (re.sub("['’]", "['’]", re.escape(part)) for part in surface.strip(" .").split())
+    pattern = r"\s+".join(parts)
+    whole = rf"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])(?:[.!]+$)?"
+    return [found.span() for found in re.finditer(whole, text, re.IGNORECASE)] if pattern else []
 
 
-def _require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise _Ungrounded(otherwise)
+def _choice(kind: type[ChoiceT], word: str) -> ChoiceT:
+    if (name := normalize(word)) not in kind.__members__:
+        raise Ungrounded("a value that the schema does not have")
+    return kind(name)
 
 
-def _stems(text: str) -> set[str]:
-    return set(words(_CLITIC.sub("", normalize(text))))
+def _day(text: str | None) -> date | None:
+    try:
+        return date.fromisoformat(text or "")
+    except ValueError:
+        return None
 
 
-def _vocabulary(texts: Iterable[str]) -> set[str]:
-    """The stems of some texts, and of what agreement may make of their verbs."""
-    text = normalize(" ".join(texts))
-    agreeing = map(third_person, set(re.findall(r"[a-z]+(?:'t)?", text)))
-    return _stems(f"{text} {_GRAMMAR} {' '.join(agreeing)}")
-
-
-def _whole_words(surface: str) -> str:
-    return rf"(?<![A-Za-z0-9]){re.escape(surface)}(?![A-Za-z0-9])"
+def _end(
+    last: date | None, days: set[date], turn: Turn, by_rule: Sequence[Interpretation]
+) -> datetime | None:
+    """An end takes a claim off the sheet, so it needs a date that was said, or the local rules."""
+    if last in days and last and turn.said_at.date() <= last < date.max:
+        return turn.start_of(last + timedelta(days=1))
+    return by_rule[0].valid_to if len(by_rule) == 1 else None
 
 
 def _reference(
-    proposed: ProposedReference,
-    candidate: Candidate,
-    turn: Turn,
-    said: set[str],
-    earlier: list[Reference],
+    proposed: ProposedReference, sentence: str, span: tuple[int, int], said: Said, english: bool
 ) -> Reference:
-    # A model copies words well and counts characters badly, so the offsets are ours.
-    taken = {reference.start for reference in earlier}
-    spans = [m.span() for m in re.finditer(_whole_words(proposed.surface), candidate.text)]
-    free = [span for span in spans if span[0] not in taken]
-    _require(free, "a span that is not in the sentence")
-    start, end = free[0]
-    anchored, is_date = proposed.status in _ANCHORED, proposed.kind is ReferenceKind.relative_time
-    kept = asdict(proposed)
-    if anchored and is_date:
-        _require(proposed.day in possible_days(candidate, turn, start, end), "a wrong date")
-        kept["resolved_text"] = str(proposed.day)
-    elif anchored:
-        _require((proposed.resolved_text or "").strip(), "a reference with no meaning")
-        _require(_stems(proposed.resolved_text or "") <= said, "an invented antecedent")
-    else:
-        kept["resolved_text"] = None
-    if not (anchored and is_date):
-        kept["day"] = None
-    if not is_date:
-        kept["temporal_role"] = TemporalRole.none
-    if proposed.status is ResolutionStatus.assumed:
-        _require(proposed.assumption, "an assumption that is not stated")
-    if proposed.status is ResolutionStatus.evidence_gap:
-        _require(proposed.question and len(set(proposed.candidates)) > 1, "a gap with no question")
-        known = all(_stems(_ISO_DATE.sub("", option)) <= said for option in proposed.candidates)
-        _require(known, "an invented candidate")
-    else:
-        kept |= {"candidates": (), "question": None}
-    return Reference(**kept, start=start, end=end)
-
-
-def _check_statement(
-    statement: str, candidate: Candidate, references: list[Reference], turn: Turn
-) -> None:
-    _require(statement.strip(), "a blank statement")
-    days = {str(r.day) for r in references if r.day} | set(_ISO_DATE.findall(candidate.text))
-    _require(set(_ISO_DATE.findall(statement)) <= days, "a date that no reference accounts for")
-    meanings = [reference.resolved_text or "" for reference in references if not reference.day]
-    allowed = _vocabulary([candidate.text, turn.speaker or "", *meanings])
-    _require(_stems(_ISO_DATE.sub("", statement)) <= allowed, "words that nobody said")
-
-    before, after = normalize(candidate.text), normalize(statement)
-    _require(len(_NEGATION.findall(before)) == len(_NEGATION.findall(after)), "a changed negation")
-    replaced = " ".join(reference.surface for reference in references)
-    numbers = Counter(re.findall(r"\d+", before)) - Counter(
-        re.findall(r"\d+", f"{after} {replaced}")
+    kind, status = _choice(ReferenceKind, proposed.kind), _choice(ResolutionStatus, proposed.status)
+    is_date, is_gap = kind is ReferenceKind.relative_time, status is ResolutionStatus.evidence_gap
+    surface, meaning, assumption = sentence[slice(*span)], proposed.resolved_text, None
+    lines = (meaning, proposed.assumption, proposed.question, *proposed.candidates)
+    require(all(len(line or "") <= _LONGEST_LINE for line in lines), "a reference that is too long")
+    if status is ResolutionStatus.assumed:
+        require(assumption := proposed.assumption, "an assumption that is not stated")
+    day = _day(meaning) if is_date and status in _ANCHORED else None
+    if status not in _ANCHORED:
+        meaning = None
+    elif not is_date:
+        require((meaning or "").strip(), "a reference with no meaning")
+        require(said.has_all(meaning or ""), "an invented antecedent")
+    elif day not in (days := possible_days(sentence, said.turn, *span)):
+        # Our calendar reads only English, so in another language the date is the model's word.
+        foreign = not english or KNOWN_WORDS.isdisjoint(normalize(surface).split())
+        require(foreign and not days and day and 1000 < day.year < 9000, "a wrong date")
+        status, assumption = ResolutionStatus.assumed, f"the model read {surface!r} as {day}"
+    if is_gap:
+        options = set(proposed.candidates)
+        require(
+            proposed.question and 1 < len(options) <= _MOST_CANDIDATES, "a gap with no question"
+        )
+        require(all(map(said.has_all, options)), "an invented candidate")
+    return Reference(
+        kind=kind,
+        surface=surface,
+        start=span[0],
+        end=span[1],
+        status=status,
+        resolved_text=meaning,
+        day=day,
+        temporal_role=_choice(TemporalRole, proposed.temporal_role if is_date else "none"),
+        assumption=assumption,
+        candidates=proposed.candidates if is_gap else (),
+        question=proposed.question if is_gap else None,
     )
-    _require(not numbers, "a lost number")
-    for reference in references:
-        if reference.status not in _ANCHORED:
-            kept = re.search(_whole_words(normalize(reference.surface)), after)
-            _require(kept, "a silent guess at an unresolved reference")

@@ -14,8 +14,13 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ImproperlyConfigured
 
 from belief_journal import conf
+from belief_journal.interruptions import pass_on
+from belief_journal.providers.errors import Outage, ProviderDown
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
+_DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_REVISIONS = {_DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
+_SECONDS_TO_REACH_THE_HUB = 3
 _TOKENIZER = ("tokenizer.json",)
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _MOST_TOKENS = 256
@@ -38,7 +43,8 @@ class LocalEmbedder:
                 f"The local embedder needs {', '.join(missing)}. "
                 "Install django-belief-journal[local]."
             )
-        self._source = conf.settings().EMBEDDER_MODEL
+        self._source = conf.settings().EMBEDDER_MODEL or _DEFAULT_MODEL
+        self._outage = Outage()
 
     @property
     def name(self) -> str:
@@ -84,7 +90,7 @@ class LocalEmbedder:
         """The first of the files that the model has. The hub is asked only if none is cached."""
         from huggingface_hub import errors, hf_hub_download
 
-        folder = Path(self._source).expanduser()
+        folder, revision = Path(self._source).expanduser(), _REVISIONS.get(self._source)
         if folder.is_dir() or self._source.startswith(("/", ".", "~")):
             for name in names:
                 if (folder / name).is_file():
@@ -92,14 +98,32 @@ class LocalEmbedder:
         else:
             for name in names:
                 with suppress(errors.LocalEntryNotFoundError):
-                    return Path(hf_hub_download(self._source, name, local_files_only=True))
+                    return Path(
+                        hf_hub_download(
+                            self._source, name, revision=revision, local_files_only=True
+                        )
+                    )
             for name in names:
-                try:
-                    return Path(hf_hub_download(self._source, name))
-                except errors.LocalEntryNotFoundError:
-                    raise  # The hub cannot be reached, which may pass.
-                except errors.EntryNotFoundError:
-                    continue
+                if path := self._download(name, revision):
+                    return path
         raise ImproperlyConfigured(
             f"BELIEF_JOURNAL['EMBEDDER_MODEL']: {self._source!r} has no {' or '.join(names)}."
         )
+
+    def _download(self, name: str, revision: str | None) -> Path | None:
+        """None if the model has no such file."""
+        from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+        self._outage.check()
+        try:
+            # A download retries for a long time, so first see whether the hub answers at all.
+            url = hf_hub_url(self._source, name, revision=revision)
+            get_hf_file_metadata(url, timeout=_SECONDS_TO_REACH_THE_HUB)
+            return Path(hf_hub_download(self._source, name, revision=revision))
+        except Exception as error:
+            pass_on(error)
+            unreached = isinstance(error, errors.LocalEntryNotFoundError)
+            if isinstance(error, errors.EntryNotFoundError) and not unreached:
+                return None
+            problem = f"The model {self._source!r} could not be downloaded: {type(error).__name__}."
+            raise self._outage.begin(ProviderDown(problem)) from error

@@ -1,4 +1,4 @@
-"""A scriptable Messages API on the loopback interface, for the real SDK to talk to.
+"""A scriptable model server on the loopback interface, for Anthropic's and OpenAI's real SDKs.
 
     with StandIn(lambda data: {"verdicts": []}) as api:
         settings.BELIEF_JOURNAL = {**settings.BELIEF_JOURNAL, "ANTHROPIC_OPTIONS": api.options}
@@ -13,6 +13,9 @@ from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from belief_journal.providers.llm import controls
+
+VENDORS = ("anthropic", "openai")
 INPUT_TOKENS = 100
 OUTPUT_TOKENS = 20
 
@@ -56,24 +59,59 @@ def truncation(content='{"verdicts": ['):
     return text(content, "max_tokens")
 
 
-def status(code, message="It went wrong.", retry_after=0):
-    body = {"type": "error", "error": {"type": "api_error", "message": message}}
-    return Reply(body, code, {"retry-after": str(retry_after)})
+def status(code, message="It went wrong.", retry_after=0, kind="api_error"):
+    body = {"type": "error", "error": {"type": kind, "message": message}}
+    ids = {"request-id": "req_7", "x-request-id": "req_7"}
+    return Reply(body, code, {"retry-after": str(retry_after), **ids})
 
 
 def hang():
     return Reply(hangs=True)
 
 
-def judging(decide):
-    """A callback that answers the judge with `decide(statement, statement)` for each pair."""
+CONTROLS = {frozenset(pair[:2]): pair.right[0] for group in controls.PAIRS for pair in group}
+
+
+def pairs_in(data):
+    """The statements of each pair in a judge's request, by its number."""
+    said = {claim["id"]: claim["statement"] for claim in data["claims"]}
+    return {pair["pair"]: (said[pair["a"]], said[pair["b"]]) for pair in data["pairs"]}
+
+
+def judging(decide, known=CONTROLS):
+    """A callback that answers with `decide(statement, statement)`, and gets the controls right."""
 
     def respond(data):
-        said = {claim["id"]: claim["statement"] for claim in data["claims"]}
         return {
             "verdicts": [
-                {"pair": pair["pair"], "verdict": decide(said[pair["a"]], said[pair["b"]])}
-                for pair in data["pairs"]
+                {"pair": number, "verdict": known.get(frozenset(pair)) or decide(*pair)}
+                for number, pair in pairs_in(data).items()
+            ]
+        }
+
+    return respond
+
+
+def sentences_in(data):
+    messages = (message for conversation in data["conversations"] for message in conversation)
+    return [sentence for message in messages for sentence in message.get("sentences", ())]
+
+
+def keeping(sentence):
+    return {"claims": [{"words": sentence, "statement": sentence, "claim_type": "trait"}]}
+
+
+READ_RIGHTLY = {controls.FACT: keeping(controls.FACT), controls.PLEASANTRY: {"skip": "thanks"}}
+
+
+def reading(read, known=READ_RIGHTLY):
+    """A callback that answers with `read(sentence)`, and gets the control message right."""
+
+    def respond(data):
+        return {
+            "results": [
+                {"sentence": s["sentence"], **(known.get(s["text"]) or read(s["text"]))}
+                for s in sentences_in(data)
             ]
         }
 
@@ -91,8 +129,15 @@ class StandIn:
 
     @property
     def options(self):
-        """The `ANTHROPIC_OPTIONS` that point the SDK here."""
+        """The arguments that point either client here."""
         return {"api_key": "stand-in", "base_url": f"http://127.0.0.1:{self._server.server_port}"}
+
+    def settings(self, vendor, **options):
+        """The settings that point a vendor's SDK here, by default with no retries."""
+        name = vendor.upper()
+        return {f"{name}_OPTIONS": self.options | {"max_retries": 0} | options} | (
+            {"OPENAI_MODEL": "stand-in"} if vendor == "openai" else {}
+        )
 
     @property
     def data(self):
@@ -118,7 +163,20 @@ class StandIn:
 
 
 def _data(request):
-    return json.loads(request["messages"][0]["content"])
+    return request.get("input") or json.loads(request["messages"][-1]["content"])
+
+
+def _as_chat_completion(message):
+    """Replies are scripted in Anthropic's form."""
+    if not isinstance(message, dict) or message.get("type") != "message":
+        return message
+    content = "".join(block.get("text", "") for block in message["content"])
+    refused, cut = (message["stop_reason"] == reason for reason in ("refusal", "max_tokens"))
+    said = {"role": "assistant", "refusal" if refused else "content": content}
+    return {
+        "choices": [{"index": 0, "message": said, "finish_reason": "length" if cut else "stop"}],
+        "usage": {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS},
+    }
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -129,7 +187,8 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.hangs:
             stand_in._closing.wait()
             return
-        body = json.dumps(reply.body).encode()
+        chat = self.path.endswith("/chat/completions")
+        body = json.dumps(_as_chat_completion(reply.body) if chat else reply.body).encode()
         self.send_response(reply.status)
         headers = {"content-type": "application/json", "content-length": len(body)}
         for name, value in (headers | reply.headers).items():

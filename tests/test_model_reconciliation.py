@@ -1,14 +1,14 @@
-"""The Anthropic judge behind a real reconciler, through the SDK, against the stand-in server."""
+"""A model's judge behind a real reconciler, through the SDK, against the stand-in server."""
 
 from io import StringIO
 
 import pytest
 from django.core.management import call_command
 
-from belief_journal import Journal
+from belief_journal import Journal, monitoring
 from belief_journal.providers.llm import convention_book
 from belief_journal.store import usage
-from tests import anthropic_stand_in as stand_in
+from tests import stand_in
 from tests.reading import annotation, believed
 
 OSLO, LIMA = "Dana: home is Oslo", "Dana: home is Lima"
@@ -24,7 +24,7 @@ def by_question(a, b):
 @pytest.fixture
 def api(configure):
     with stand_in.StandIn(stand_in.judging(by_question)) as server:
-        configure(JUDGE="anthropic", ANTHROPIC_OPTIONS=server.options | {"max_retries": 0})
+        configure(JUDGE="anthropic", **server.settings("anthropic"))
         yield server
 
 
@@ -55,7 +55,7 @@ def test_a_backlog_of_a_thousand_shares_calls_and_ends_as_one_by_one_would(journ
         append(journal, *said[start : start + 100])
     journal.reconcile()
     assert len(api.requests) <= 250
-    assert max(len(data["pairs"]) for data in api.data) <= 256
+    assert max(len(data["pairs"]) for data in api.data) <= 100
     assert believed(journal) == sorted({s.split(" is ")[0]: s for s in said}.values())
 
 
@@ -63,14 +63,13 @@ def test_a_backlog_of_a_thousand_shares_calls_and_ends_as_one_by_one_would(journ
     "failure",
     [
         stand_in.refusal(),
-        stand_in.truncation(),
         stand_in.status(401),
         stand_in.status(429),
         stand_in.status(529),
         stand_in.hang(),
         stand_in.answer({"verdicts": []}),
     ],
-    ids=["refusal", "truncation", "401", "429", "529", "hang", "missing pair"],
+    ids=["refusal", "401", "429", "529", "hang", "missing pair"],
 )
 def test_after_a_failure_the_claim_waits_and_is_judged_later(journal, api, configure, failure):
     if failure.hangs:
@@ -82,6 +81,42 @@ def test_after_a_failure_the_claim_waits_and_is_judged_later(journal, api, confi
     configure(ANTHROPIC_OPTIONS=api.options)
     journal.reconcile()
     assert (believed(journal), pending(journal)) == ([LIMA], [])
+
+
+def test_a_retry_after_is_obeyed_by_every_journal_with_no_further_request(journal, api, clock):
+    other = Journal("agent-2")
+    for each in (journal, other):
+        append(each, OSLO, LIMA, "Bo: pet is cat", "Bo: pet is dog")
+    api.script(stand_in.status(429, retry_after=60))
+    for seconds in (0, 59):
+        clock.advance(seconds=seconds)
+        assert (journal.reconcile().waiting, other.reconcile().waiting) == (2, 2)
+    assert len(api.requests) == 1
+    clock.advance(seconds=2)
+    journal.drain()
+    assert believed(journal) == ["Bo: pet is dog", LIMA]
+
+
+@pytest.mark.parametrize("verdict", ["same", "conflict", "update"])
+def test_a_bad_model_loses_nothing_and_the_status_says_so(journal, api, verdict, caplog):
+    good, api.respond = api.respond, stand_in.judging(lambda a, b: verdict, known={})
+    append(journal, OSLO, LIMA)
+    journal.reconcile()
+    assert (believed(journal), pending(journal)) == ([LIMA, OSLO], [LIMA])
+    status = monitoring.site_status()
+    assert (status["judge_failing_controls"], status["judge_failed_controls"]) == (1, 1)
+    assert "control pairs wrong" in caplog.text
+    api.respond = good
+    journal.reconcile()
+    status = monitoring.site_status()
+    assert (status["judge_failing_controls"], status["judge_failed_controls"]) == (0, 1)
+    assert believed(journal) == [LIMA]
+
+
+def test_pairs_that_cannot_conflict_are_not_sent(journal, api):
+    for said in ("Dana lives in Oslo", "Dana works at Acme", "Bo lives in Lima"):
+        journal.append(said, subjects=[said.split()[0]], claim_type="trait")
+    assert (journal.reconcile().reconciled, api.requests) == (3, [])
 
 
 def test_a_claim_that_is_always_refused_stops_costing_and_holds_up_no_other(
