@@ -17,7 +17,9 @@ from belief_journal.language.text import normalize
 from belief_journal.transfer.loading import USER_ID, Job
 
 _USER = "The user"
-_NAMES_THE_USER = re.compile(r"^(?:the |default_)?user\b", re.IGNORECASE)
+_NAMES_THE_USER = re.compile(r"(?:the |default_)?user", re.IGNORECASE)
+_OPENS_WITH_USER = re.compile(r"(?:the )?user(['’]s)?\s+", re.IGNORECASE)
+_OPENS_WITH_PRONOUN = re.compile(r"(?:he|she|(his|her))\s+", re.IGNORECASE)
 _MEM0_OWNERS = ("user_id", "agent_id", "app_id", "run_id")
 _DAY = timedelta(days=1)
 
@@ -39,7 +41,7 @@ class Mem0:
         if not isinstance(metadata := row.get("metadata") or {}, Mapping):
             raise InvalidEntry("metadata", "must be an object.")
         yield {
-            **_filed(with_subject(user, text) or _NAMES_THE_USER.sub(lambda _: user, text), user),
+            **_filed(_about(user, text, _OPENS_WITH_USER) or text, user),
             **_times(row),
             "agent_id": self._agent_id(owner),
             "verbatim": text,
@@ -90,8 +92,15 @@ def _graph_claims(job: Job, row: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for given in observations:
         text = fields.text("observations", given).strip()
         named = normalize(text).startswith(tuple(f"{normalize(name)}{end}" for end in " '"))
-        statement = text if named else with_subject(name, text) or f"{name}: {text}"
+        statement = text if named else _about(name, text, _OPENS_WITH_PRONOUN) or f"{name}: {text}"
         yield _filed(statement, name, alone=True) | {"verbatim": text}
+
+
+def _about(name: str, text: str, opening: re.Pattern[str]) -> str | None:
+    """The text with the name as its subject. The pattern's group matches a possessive."""
+    if found := opening.match(text):
+        text = text[found.end() :]
+    return f"{name}'s {text}" if found and found[1] else with_subject(name, text)
 
 
 def _filed(statement: str, name: str, *, alone: bool = False) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import pytest
 from belief_journal import NeverRecordError
 from tests.reading import believed
 
-pytest.importorskip("langmem")
+pytest.importorskip("langgraph")
 
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
@@ -77,6 +77,15 @@ def test_a_deleted_item_stays_gone_and_keeps_its_history(store, clock):
     assert values == [{"theme": "dark"}, {"theme": "light"}, None]
     store.erase(DANA, "Prefs")
     assert store.history(DANA, "Prefs") == []
+
+
+def test_an_erased_namespace_is_empty_and_can_be_used_again(store):
+    for namespace in (DANA, ("users", "sam")):
+        store.put(namespace, "a", {"n": 1})
+    store.journal(DANA).erase_all()
+    assert plain(store.search(("users",))) == [(("users", "sam"), "a", {"n": 1})]
+    store.put(DANA, "a", {"n": 2})
+    assert store.get(DANA, "a").value == {"n": 2}
 
 
 def test_a_query_ranks_across_namespaces_and_the_rest_follow(store):

@@ -166,6 +166,8 @@ def test_two_users_of_mem0_never_share_a_journal(load, journal):
         ("Recently moved to Oslo", "The user recently moved to Oslo"),
         ("Sally lives in Rome", "Sally lives in Rome"),
         ("Marcos likes tea", "Marcos likes tea"),
+        ("User's car is red", "The user's car is red"),
+        ("User interface is dark", "User interface is dark"),
         ("James likes tea", "James likes tea"),
         ("Plans are made on Mondays", "Plans are made on Mondays"),
     ],
@@ -176,7 +178,7 @@ def test_a_memory_gets_its_subject_only_if_it_lacks_one(load, journal, note, sta
 
 
 def test_the_memory_servers_graph_becomes_claims_that_can_be_replaced(load, journal):
-    seen = ["Lives in Lima", "Dana Ruiz has a cat", "Blood type O"]
+    seen = ["She lives in Lima", "Dana Ruiz has a cat", "Blood type O"]
     graph = [
         {"type": "entity", "name": "Dana_Ruiz", "entityType": "person", "observations": seen},
         {"type": "entity", "name": "Birch", "entityType": "organization", "observations": []},
