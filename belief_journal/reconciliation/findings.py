@@ -67,7 +67,8 @@ def _examine(
         answers = judging.answers(new, old) if old.id in asked else (Verdict.unsure, None)
         if answers is None:
             result.questions.append((new, old))
-            continue
+            if (answers := judging.expected(new, old)) is None:
+                continue
         if old.id in asked:
             result.answers[old.id] = answers
         finding = _by_verdict(new, old, *answers, zone)

@@ -45,6 +45,7 @@ class Judging:
         self._lease = lease
         self._failures = 0
         self._down = False
+        self._asked: set[str] = set()
         self._rules_out = getattr(judge, "rules_out", None)
 
     def answers(self, new: Entry, old: Entry) -> tuple[Verdict, Verdict | None] | None:
@@ -58,11 +59,21 @@ class Judging:
         swapped = self.verdicts.get((old.id, new.id))
         return None if first is None or swapped is None else (first, swapped)
 
+    def expected(self, new: Entry, old: Entry) -> tuple[Verdict, Verdict] | None:
+        """What `answers` will most likely give, while the swapped verdict is still to be asked.
+
+        A plan that rests on it is never committed. It shows which further pairs the outcome would
+        bring onto a shortlist, so that they can share the second call.
+        """
+        first = self.verdicts.get((new.id, old.id))
+        return (first, first) if first and new.id not in self.unanswered else None
+
     def ask(self, questions: Mapping[str, Sequence[Pair]]) -> None:
-        """Two rounds of calls, unless they fail: one refused claim must not hold up the others."""
+        """One call, unless it fails: one refused claim must not hold up the others."""
         pairs = [pair for own in questions.values() for pair in own]
-        if self._call(pairs) and self._call(self._swapped(pairs)):
+        if self._call([order for pair in pairs for order in self._orders(*pair)]):
             self._failures = 0
+            self._asked.update(questions)
         elif len(questions) > 1:
             for claim_id, own in questions.items():
                 self.ask({claim_id: own})
@@ -70,8 +81,12 @@ class Judging:
             self._failures += not self.instant
             self.unanswered.update(questions)
 
-    def _swapped(self, pairs: Sequence[Pair]) -> list[Pair]:
-        return [(old, new) for new, old in pairs if self.verdicts[new.id, old.id] in DECISIVE]
+    def _orders(self, new: Entry, old: Entry) -> list[Pair]:
+        """A pair that comes up after its claim's first call goes both ways, to save a third."""
+        if (new.id, old.id) in self.verdicts:
+            return [(old, new)]
+        late = new.id in self._asked and not self.instant
+        return [(new, old), (old, new)] if late else [(new, old)]
 
     def _call(self, pairs: Sequence[Pair]) -> bool:
         fresh = list({(a, b): None for a, b in pairs if (a.id, b.id) not in self.verdicts})

@@ -202,7 +202,7 @@ class Reconciler:
             shortlist = shortlister.shortlist(fold, claim)
             new, others = shortlister.entry(claim.id), [shortlister.entry(i) for i in shortlist]
             findings = examine(fold, new, others, judging, self.zone)
-            if findings.questions and judging.instant and claim.id not in judging.unanswered:
+            while findings.questions and judging.instant and claim.id not in judging.unanswered:
                 judging.ask({claim.id: findings.questions})
                 findings = examine(fold, new, others, judging, self.zone)
             if findings.questions and claim.id not in judging.unanswered:
