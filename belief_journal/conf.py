@@ -14,10 +14,30 @@ from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.utils.module_loading import import_string
 
+from belief_journal.core.entries import CLAIM_TYPES
+
 P = ParamSpec("P")
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=1)]
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
+Days = Annotated[float, msgspec.Meta(gt=0, le=1_000_000)]
+
+
+class MaxAge(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    days: Days
+    claim_type: str | None = None
+    tag: Annotated[str, msgspec.Meta(pattern=r"\S")] | None = None
+
+    def __post_init__(self) -> None:
+        if self.claim_type not in (None, *CLAIM_TYPES):
+            raise ValueError(f"claim_type must be one of {', '.join(CLAIM_TYPES)}")
+
+
+class Retention(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    ended_days: Days | None = None
+    max_age: tuple[MaxAge, ...] = ()
+    idle_days: Days | None = None
+    dry_run: bool = False
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -58,6 +78,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     SHEET_POLICY: dict[str, Any] = {}
     DECAY: Any = None
     BELIEF_POLICY: Any = None
+    RETENTION: Retention | None = None
 
     API_AUTHENTICATION_CLASSES: tuple[str, ...] | None = None
     API_PERMISSION_CLASSES: tuple[str, ...] | None = None

@@ -1,4 +1,4 @@
-"""The index, which can be rebuilt from the journal and holds no text, and the API's keys."""
+"""The index, which can be rebuilt from the journal and holds no text; erasures; API keys."""
 
 from __future__ import annotations
 
@@ -170,6 +170,30 @@ class ResolutionRecord(IndexRow):
     @property
     def references_json(self) -> str:
         return json.dumps(self.references, ensure_ascii=False)
+
+
+class Erasure(IndexRow):
+    """One request to erase. Unlike the index it cannot be rebuilt, so it must be backed up."""
+
+    receipt_id = models.CharField(_("receipt"), max_length=_ID)
+    stamp = models.BigIntegerField(_("time in microseconds"))
+    by = ExactCharField(_("by"), max_length=_NAME, blank=True)
+    readers = models.CharField(_("hash of the reader tags"), max_length=_ID, blank=True)
+    position = models.BigIntegerField(_("done at position"), null=True, db_index=True)
+    job = models.TextField(_("ids and counts"))
+
+    class Meta(IndexRow.Meta):
+        verbose_name = _("erasure")
+        verbose_name_plural = _("erasures")
+        indexes = (models.Index(fields=("agent_id", "stamp"), name="belief_erasure_stamp"),)
+        constraints = (
+            models.UniqueConstraint(
+                fields=("agent_id", "receipt_id"), name="belief_erasure_unique"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.receipt_id
 
 
 class ApiKey(models.Model):

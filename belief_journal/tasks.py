@@ -5,6 +5,7 @@ from __future__ import annotations
 from celery import current_app, shared_task, signature
 
 from belief_journal import waking
+from belief_journal.erasure import ledger, retention
 from belief_journal.journal import Journal
 from belief_journal.reconciliation import sweep as sweeping
 from belief_journal.store import wakeups
@@ -25,9 +26,14 @@ def drain(agent_id: str) -> None:
 
 @shared_task(name=SWEEP, ignore_result=True)
 def sweep() -> None:
-    """Wakes the journals whose wake-up was lost, whose retry is due, or whose index is wrong."""
-    for agent_id in waking.not_queued(current_app, sweeping.neglected()):
+    """Wakes the journals whose wake-up was lost, whose retry is due, or whose index is wrong.
+
+    Those with an erasure to make again come first. Then it applies a part of the retention.
+    """
+    neglected = list(dict.fromkeys([*ledger.neglected(), *sweeping.neglected()]))
+    for agent_id in waking.not_queued(current_app, neglected):
         waking.send(current_app, agent_id)
+    retention.sweep()
 
 
 if SWEEP not in current_app.conf.beat_schedule:

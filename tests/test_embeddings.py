@@ -117,7 +117,7 @@ def test_erasure_removes_the_vector_from_redis_and_from_copies(
     dog, _ = remember(journal, DOG, TEA)
     assert len(proposed("puppy")) == 1
     if by_another_process:
-        monkeypatch.setattr("belief_journal.erasure.erasing._announce", lambda *_: None)
+        monkeypatch.setattr("belief_journal.erasure.erasing.announce", lambda *_: None)
     journal.erase(dog.id)
     assert stored() == 1
     remember(journal, "Tom lives in Oslo")

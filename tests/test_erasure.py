@@ -17,6 +17,7 @@ from belief_journal import (
 from belief_journal.models import ClaimClass, ClaimMembership
 from belief_journal.monitoring.verify import verify
 from belief_journal.store.journal import Store
+from belief_journal.transfer import import_file
 from tests.reading import believed, index_rows, only
 
 WORDS = ("zebraword", "quokkaname", "yaktag", "okapitopic", "ibexmeta", "lemurreason", "gnukey")
@@ -159,6 +160,23 @@ def test_a_turn_id_is_free_for_new_words_after_the_journal_was_erased(journal):
     journal.erase_all()
     journal.capture("Ben lives in York.", turn_id="t-1")
     assert believed(journal) == ["Ben lives in York."]
+
+
+def test_a_whole_class_takes_a_twin_that_is_not_reconciled_yet(journal):
+    first = journal.append("Has a cold", subjects=["ada"])
+    journal.append("has a cold.", subjects=["Ada"]), journal.append("Has a cold", subjects=["ben"])
+    assert journal.erase(first.id, whole_class=True).entries == 2
+    assert only(journal).subjects == ("ben",)
+
+
+def test_a_file_that_is_imported_in_another_zone_brings_nothing_back(journal, tmp_path):
+    path = tmp_path / "claims.csv"
+    path.write_text("statement,valid_from\nAda has gout,2026-03-01 09:00\nBen rows,2026-03-01\n")
+    import_file(path, "agent-1", timezone="Europe/Paris")
+    journal.erase(journal.entries()[0].id)
+    for zone in ("Asia/Tokyo", "UTC"):
+        assert import_file(path, "agent-1", timezone=zone).added == 0
+    assert only(journal).valid_from.isoformat() == "2026-02-28T23:00:00+00:00"
 
 
 def test_a_worker_finishes_an_erasure_that_crashed_half_way(journal, monkeypatch):

@@ -62,6 +62,9 @@ class Links:
     def erase(self, **query: object) -> str:
         return site_url(self.site, "erase", self.token, **query)
 
+    def erasures(self) -> str:
+        return site_url(self.site, "erased", self.token)
+
     def entry(self, entry_id: str, **query: object) -> str:
         return site_url(self.site, "entry", self.token, entry_id, **query)
 

@@ -2,7 +2,16 @@
 
 from django.urls import include, path, re_path
 
-from belief_journal.api.views import beliefs, capture, entries, journals, mcp, review, sheets
+from belief_journal.api.views import (
+    beliefs,
+    capture,
+    entries,
+    erasures,
+    journals,
+    mcp,
+    review,
+    sheets,
+)
 
 app_name = "belief_journal"
 
@@ -33,6 +42,10 @@ _of_a_journal = [
     path("beliefs/<path:key>/", beliefs.OneBelief.as_view(), name="belief"),
     path("disjuncts/", review.Disjuncts.as_view(), name="disjuncts"),
     path("disjuncts/<str:disjunct_id>/settle/", review.Settle.as_view(), name="settle"),
+    path("erasures/", erasures.Erasures.as_view(), name="erasures"),
+    path("erasures/person/", erasures.OfAPerson.as_view(), name="erase_person"),
+    path("erasures/person/preview/", erasures.PreviewOfAPerson.as_view(), name="preview_person"),
+    path("erasures/conversation/", erasures.OfAConversation.as_view(), name="erase_conversation"),
     path("subjects/<path:subject>/", journals.Subject.as_view(), name="subject"),
     path("mcp/", mcp.Mcp.as_view(), name="mcp"),
     path("", journals.OneJournal.as_view(), name="journal"),

@@ -1,4 +1,4 @@
-"""Turns that wait for the worker: how they are stored, resolved in order, and erased."""
+"""Turns that wait for the worker: how they are stored, and resolved in order."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 import msgspec
-import regex
 
-from belief_journal.capture.asking import active_resolver, ask, ask_all, batches, is_remote
+from belief_journal.capture.asking import active_resolver, ask_all, batches, is_remote
 from belief_journal.capture.claims import Intake, claim_items
 from belief_journal.capture.echoes import without_echoes
 from belief_journal.capture.resolution import resolutions
@@ -23,8 +22,6 @@ from belief_journal.core.spans import to_datetime, to_micros
 from belief_journal.core.stored import Body, Header
 from belief_journal.core.turns import ResolvedClaim
 from belief_journal.exceptions import NeverRecordError
-from belief_journal.language.text import normalize
-from belief_journal.providers.local.resolver import LocalResolver
 from belief_journal.providers.resolver import Job, Resolver
 from belief_journal.store import bodies, turns
 from belief_journal.store.journal import (
@@ -46,7 +43,7 @@ _FIRST_DELAY = 30
 _TURNS_PER_SLICE = 32
 
 
-class _Waiting(NamedTuple):
+class Waiting(NamedTuple):
     header: Header
     body: Body | None
 
@@ -99,7 +96,7 @@ def resolve_waiting(lease: Lease) -> int | None:
     store = lease.store
     ids = turns.ids(store, _TURNS_PER_SLICE + 1)
     resolver = active_resolver()
-    for batch in _batches(resolver, list(islice(_load(store, ids), _TURNS_PER_SLICE))):
+    for batch in _batches(resolver, list(islice(load(store, ids), _TURNS_PER_SLICE))):
         if remote := is_remote(resolver):
             # A turn may have been erased while an earlier one was being resolved.
             batch = [(w, i) for w, i in batch if not i or bodies.exists(store, w.header.id)]
@@ -115,10 +112,10 @@ def resolve_waiting(lease: Lease) -> int | None:
                     return second
                 resolved = resolutions(intake.turn, intake.candidates, answers)
                 obey(store, intake, resolved)
-                items = _claims(store, intake, resolved, audited=resolver is not None)
+                items = claims_of(store, intake, resolved, audited=resolver is not None)
             steps = [lease.step, *bodies.delete([waiting.header.id])]
             steps += [] if failed else [turns.end_outage()]
-            _replace(store, waiting, items, [*steps, turns.remove(waiting.header.id)])
+            replace(store, waiting, items, [*steps, turns.remove(waiting.header.id)])
             any_failed |= failed
         if any_failed:
             break  # Each failure may take a whole timeout, and other journals wait.
@@ -126,8 +123,8 @@ def resolve_waiting(lease: Lease) -> int | None:
 
 
 def _batches(
-    resolver: Resolver | None, waiting: Sequence[_Waiting]
-) -> Iterator[list[tuple[_Waiting, Intake | None]]]:
+    resolver: Resolver | None, waiting: Sequence[Waiting]
+) -> Iterator[list[tuple[Waiting, Intake | None]]]:
     """The turns in order, about a call's worth at a time. Those with other tags never share one."""
     for _, alike in groupby(waiting, lambda w: w.body and w.body.tags):
         left = [(w, w.intake) for w in alike]
@@ -150,63 +147,22 @@ def _next_try(lease: Lease, header: Header) -> int | None:
 
 def with_id(store: Store, gate: Gate, turn_id: str) -> list[str]:
     """The entry ids of the waiting turns that have this turn id and that the gate admits."""
-    found = _load(store, turns.ids(store))
+    found = load(store, turns.ids(store))
     return [
         w.header.id for w in found if w.body and w.body.turn_id == turn_id and admits(gate, w.body)
     ]
 
 
-def release_for_erasure(store: Store, gate: Gate, subject: str | None) -> list[str]:
-    """The ids of the waiting turns that name a subject, or with None of all that the gate admits.
-
-    What such a turn says of others is kept: it is resolved here, with no call to a provider.
-    """
-    doomed = []
-    for waiting in _load(store, turns.ids(store)):
-        if waiting.body is None or not admits(gate, waiting.body):
-            continue
-        intake = waiting.intake
-        if intake and subject is not None:
-            if not _names(intake.turn, subject):
-                continue
-            resolver = active_resolver() and LocalResolver()
-            answers = ask(resolver, intake.turn, intake.candidates)
-            others = [
-                found
-                for found in resolutions(intake.turn, intake.candidates, answers)
-                if not _names((found.verbatim, found.statement, found.subjects), subject)
-                if not _names(found.references, subject)
-            ]
-            items = _claims(store, intake, others, audited=resolver is not None)
-            step = bodies.put(waiting.header.id, Body(tags=waiting.body.tags))
-            _replace(store, waiting, items, [step], when_full=True)
-        doomed.append(waiting.header.id)
-    return doomed
-
-
-def _names(value: object, subject: str) -> bool:
-    """Whether any text in the value holds the subject as a word."""
-    name = regex.escape(normalize(subject))
-    pattern = regex.compile(rf"(?<![\p{{Latin}}\d]){name}(?![\p{{Latin}}\d])")
-    queue = [msgspec.to_builtins(value)]
-    for item in queue:
-        if isinstance(item, str) and pattern.search(normalize(item)):
-            return True
-        if isinstance(item, dict | list | tuple):
-            queue += item.values() if isinstance(item, dict) else item
-    return False
-
-
-def _load(store: Store, ids: Sequence[str]) -> Iterator[_Waiting]:
+def load(store: Store, ids: Sequence[str]) -> Iterator[Waiting]:
     """In the journal's order."""
     snapshot = Snapshot(store)
     snapshot.load(ids)
     headers = [found[0] for entry_id in ids if (found := snapshot.headers(entry_id))]
     for header in sorted(headers, key=lambda header: header.seq):
-        yield _Waiting(header, snapshot.body(header.id))
+        yield Waiting(header, snapshot.body(header.id))
 
 
-def _claims(
+def claims_of(
     store: Store, intake: Intake, resolved: Sequence[ResolvedClaim], *, audited: bool
 ) -> list[Item]:
     resolved = without_echoes(store, intake, resolved)
@@ -220,9 +176,9 @@ def _claims(
         return []
 
 
-def _replace(
+def replace(
     store: Store,
-    waiting: _Waiting,
+    waiting: Waiting,
     items: list[Item],
     steps: list[WriteStep],
     when_full: bool = False,

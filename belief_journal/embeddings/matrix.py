@@ -11,11 +11,11 @@ from hashlib import blake2b
 from typing import Any
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import TTLCache
 from django.dispatch import receiver
 from numpy.typing import NDArray
 
-from belief_journal import conf, signals
+from belief_journal import caches, conf, signals
 from belief_journal.search.documents import SEQ
 from belief_journal.store import vectors
 from belief_journal.store.journal import Store
@@ -124,8 +124,15 @@ _lock = threading.Lock()
 
 
 @conf.from_settings
-def _cache() -> LRUCache[tuple[str, bytes, int], Matrix]:
-    return LRUCache(_MOST_BYTES, _weight)
+def _cache() -> TTLCache[tuple[str, bytes, int], Matrix]:
+    return TTLCache(_MOST_BYTES, caches.SECONDS, getsizeof=_weight)
+
+
+@caches.on_expiry
+def _forget_unused() -> None:
+    """One that is in use drops erased vectors as it is refreshed."""
+    with _lock:
+        _cache().expire()
 
 
 def _weight(matrix: Matrix) -> int:
@@ -149,4 +156,4 @@ def current(store: Store, like: bytes) -> Matrix:
 def _forget(*, agent_id: str, **_: Any) -> None:
     with _lock:
         for key in [key for key in _cache() if key[0] == agent_id]:
-            del _cache()[key]
+            _cache().pop(key, None)

@@ -1,57 +1,68 @@
-"""The end of an erasure: the index is cleared, and the caller is told what went."""
+"""What a caller is told of an erasure, at the time and at any time later."""
 
 from __future__ import annotations
 
-import logging
-from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
 import msgspec
-from django.db import Error as DatabaseError
 
 from belief_journal import index
 from belief_journal.core.spans import to_datetime
-from belief_journal.store.journal import LeaseLost, Store
-from belief_journal.store.lease import Lease
-
-logger = logging.getLogger("belief_journal")
+from belief_journal.erasure import ledger
+from belief_journal.erasure.jobs import Job, Kind
+from belief_journal.models import Erasure
+from belief_journal.store import erasures
+from belief_journal.store.journal import Store
+from belief_journal.store.snapshot import Snapshot
 
 
 class ErasureReceipt(msgspec.Struct, frozen=True, kw_only=True):
-    """What one call erased. It holds no content. A repeated call counts nothing."""
+    """What one request erased. It holds no content. A repeated request counts nothing."""
 
+    id: str
     agent_id: str
+    kind: Kind
+    by: str | None
     erased_at: datetime
     entries: int
     annotations: int
+    redacted: int
+    """How many entries stay without an erased person's name."""
     entry_ids: tuple[str, ...] | None
     """None if the whole journal was erased."""
+    matched: bool
+    """False if there was nothing to erase."""
     index_cleared: bool
     """False if a worker holds the journal or the database is down. A worker then finishes it."""
+    finished: bool
+    """False until it is all gone, and again while a restore of Redis has taken it back."""
 
 
-def receipt_for(store: Store, erased: Iterable[str] | None, counts: Counter[str]) -> ErasureReceipt:
-    """Clears the index too, if it can."""
+def receipt_of(agent_id: str, job: Job, *, cleared: bool, in_force: bool = True) -> ErasureReceipt:
     return ErasureReceipt(
-        agent_id=store.agent_id,
-        erased_at=to_datetime(store.now()),
-        entries=counts["entries"],
-        annotations=counts["annotations"],
-        entry_ids=None if erased is None else tuple(erased),
-        index_cleared=_clear_index(store),
+        id=job.id,
+        agent_id=agent_id,
+        kind=job.kind,
+        by=job.by,
+        erased_at=to_datetime(job.stamp),
+        entries=job.entries,
+        annotations=job.annotations,
+        redacted=len(job.redactions),
+        entry_ids=job.entry_ids,
+        matched=bool(job.entries or job.annotations or job.redactions),
+        index_cleared=cleared,
+        finished=cleared and in_force,
     )
 
 
-def _clear_index(store: Store) -> bool:
-    lease = Lease.acquire(store)
-    if lease is None:
-        return False
-    try:
-        index.follow(lease)
-    except (DatabaseError, LeaseLost) as error:
-        logger.warning("The index of %r awaits an erasure (%s).", store.agent_id, type(error))
-        return False
-    finally:
-        lease.hand_back()
-    return True
+def as_they_stand(store: Store, rows: Iterable[Erasure]) -> list[ErasureReceipt]:
+    state, stamp = Snapshot(store).state, erasures.last_stamp(store)
+    indexed, found = index.checkpoint_of(store.agent_id).position, []
+    for row in rows:
+        job = ledger.job_of(row)
+        gone = job.epoch != state.epoch  # That journal is no more, or never began.
+        cleared = gone or (row.position is not None and row.position <= indexed)
+        in_force = gone or job.stamp <= stamp
+        found.append(receipt_of(store.agent_id, job, cleared=cleared, in_force=in_force))
+    return found

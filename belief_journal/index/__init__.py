@@ -6,7 +6,16 @@ from belief_journal.index.writer import (
     differences,
     follow,
     has_diverged,
+    overwrite_deleted_rows,
     stored_value,
 )
 
-__all__ = ["checkpoint_of", "database", "differences", "follow", "has_diverged", "stored_value"]
+__all__ = [
+    "checkpoint_of",
+    "database",
+    "differences",
+    "follow",
+    "has_diverged",
+    "overwrite_deleted_rows",
+    "stored_value",
+]

@@ -128,11 +128,16 @@ def _fenced(lease: Lease, checkpoint: IndexedJournal) -> Iterator[None]:
             fence=lease.token
         ):
             raise LeaseLost
-        if connections[alias].vendor == "sqlite":
-            connections[alias].cursor().execute("PRAGMA secure_delete = ON")
+        overwrite_deleted_rows()
         yield
         moved = ("epoch", "position", "last_entry_id", "claims", "last_activity")
         own.update(**{name: getattr(checkpoint, name) for name in moved})
+
+
+def overwrite_deleted_rows() -> None:
+    """SQLite would otherwise leave them in its file."""
+    if (connection := connections[database()]).vendor == "sqlite":
+        connection.cursor().execute("PRAGMA secure_delete = ON")
 
 
 def _rows(model: type[Model], agent_id: str) -> QuerySet[Any]:

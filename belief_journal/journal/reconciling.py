@@ -10,12 +10,12 @@ import msgspec
 from belief_journal import conf, index
 from belief_journal.capture.waiting import resolve_waiting
 from belief_journal.core import kinds
-from belief_journal.erasure.erasing import finish_erasures
+from belief_journal.erasure.requests import finish_erasures
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.journal.base import JournalBase, async_version
 from belief_journal.reconciliation.reconciler import UNDECIDED, Reconciler
 from belief_journal.search import documents
-from belief_journal.store import retries
+from belief_journal.store import erasures, retries
 from belief_journal.store.journal import LeaseLost
 from belief_journal.store.lease import Lease
 from belief_journal.store.search import every
@@ -70,9 +70,13 @@ class Reconciling(JournalBase):
         return lease is not None and self._slice(lease, Counter())
 
     def replay(self, *, rebuild: bool = False, progress: Progress | None = None) -> int:
-        """Brings the index up to date, or with `rebuild` makes it anew. Returns its position."""
+        """Brings the index up to date, or with `rebuild` makes it anew. Returns its position.
+
+        First it applies again any erasure that a restore of Redis has taken back.
+        """
         lease = Lease.wait_for(self._store)
         try:
+            finish_erasures(self._store)
             return index.follow(lease, rebuild=rebuild, progress=progress)
         except LeaseLost:
             raise JournalUnavailable(
@@ -95,7 +99,11 @@ class Reconciling(JournalBase):
             cursor = reconciler.run(size)
             written += reconciler.written
             indexed = index.follow(lease, room=size * _INDEXED_PER_CLAIM)
-            seconds = (turns_at, retries.next_second(self._store))
+            seconds = (
+                turns_at,
+                retries.next_second(self._store),
+                erasures.next_second(self._store),
+            )
             retry_at = min((second for second in seconds if second is not None), default=None)
             done = min(cursor, indexed)
         except LeaseLost:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from belief_journal import caches
 from belief_journal.core.claim import Claim
 from belief_journal.core.classes import FoldedClass
 from belief_journal.core.decay import Evidence
@@ -37,6 +38,12 @@ class CachedClass(NamedTuple):
 
 _kept: LRUCache[object, tuple[State, list[CachedClass]]] = LRUCache(_MOST_READERS)
 _lock = threading.Lock()
+
+
+@caches.on_expiry
+def _forget() -> None:
+    with _lock:
+        _kept.clear()
 
 
 class ClassCache:

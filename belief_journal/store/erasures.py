@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Sequence
 
-from belief_journal.core.stored import ID_LENGTH
-from belief_journal.store.journal import Store, WriteStep, run_step
+from belief_journal.store.journal import Store, WriteStep, expect_step, run_step
 from belief_journal.store.keys import Key
 
-_DERIVED = (
+_STAMP = "erasure"
+_PATIENCE = 30
+_ALL_BUT_THE_LOG = (
+    Key.content,
     Key.documents,
     Key.postings,
     Key.blocks,
@@ -17,30 +18,44 @@ _DERIVED = (
     Key.versions,
     Key.disjuncts,
     Key.retries,
+    Key.turns,
+    Key.fingerprints,
 )
 
 
-def begin(store: Store, entry_ids: Sequence[str]) -> str:
-    """Records the ids under a new job, and marks the journal as due. Returns the job."""
-    job = secrets.token_hex(8)
-    steps = [
-        run_step("HSET", Key.erasures, job, "".join(entry_ids)),
+def last_stamp(store: Store) -> int:
+    """That of the latest erasure to begin. A backup has an earlier one than the ledger."""
+    return int(store.command("HGET", Key.meta, _STAMP) or 0)
+
+
+def move_stamp(old: int, new: int) -> list[WriteStep]:
+    return [expect_step(Key.meta, _STAMP, old), run_step("HSET", Key.meta, _STAMP, new)]
+
+
+def note(store: Store, job_id: str, job: bytes) -> list[WriteStep]:
+    """Records a job, and marks the journal as due so that a worker would finish it."""
+    return [
+        run_step("HSET", Key.erasures, job_id, job),
         run_step("ZADD", Key.due, "LT", store.server.second(), store.agent_id),
     ]
-    store.write([], steps, when_full=True)
+
+
+def unfinished(store: Store) -> dict[str, bytes]:
+    return {i.decode(): job for i, job in store.command("HGETALL", Key.erasures).items()}
+
+
+def next_second(store: Store) -> int | None:
+    """When a worker should come back for a job that is still noted, if there is one."""
+    return store.server.second() + _PATIENCE if store.command("EXISTS", Key.erasures) else None
+
+
+def noted(store: Store, job_id: str) -> bytes | None:
+    job: bytes | None = store.command("HGET", Key.erasures, job_id)
     return job
 
 
-def unfinished(store: Store) -> dict[str, list[str]]:
-    """Entry ids, by job."""
-    return {
-        job.decode(): [ids[i : i + ID_LENGTH].decode() for i in range(0, len(ids), ID_LENGTH)]
-        for job, ids in store.command("HGETALL", Key.erasures).items()
-    }
-
-
-def finish(store: Store, job: str) -> None:
-    store.write([], [run_step("HDEL", Key.erasures, job)], when_full=True)
+def finish(store: Store, job_id: str) -> None:
+    store.command("HDEL", Key.erasures, job_id)
 
 
 def remove_from_search(entry_id: str) -> WriteStep:
@@ -48,10 +63,17 @@ def remove_from_search(entry_id: str) -> WriteStep:
     return ("unlist", entry_id, Key.vectors.value)
 
 
+def replace_terms(entry_id: str, terms: bytes) -> WriteStep:
+    return ("relist", entry_id, terms)
+
+
+def remove_vector(sort_key: bytes) -> WriteStep:
+    return run_step("HDEL", Key.vectors, sort_key)
+
+
 def everything() -> list[WriteStep]:
     """UNLINK frees memory in the background, so any size takes the same short time."""
-    gone = (Key.content, *_DERIVED, Key.turns, Key.fingerprints, Key.erasures)
-    return [("erase all",), *(run_step("UNLINK", key) for key in gone)]
+    return [("erase all",), *(run_step("UNLINK", key) for key in _ALL_BUT_THE_LOG)]
 
 
 def keep_fingerprints(marks: Sequence[str]) -> WriteStep:

@@ -20,7 +20,7 @@ from django.utils.module_loading import import_string
 from redis.connection import parse_url
 from redis.exceptions import NoScriptError, RedisClusterException
 
-from belief_journal import conf
+from belief_journal import caches, conf
 from belief_journal.exceptions import JournalLost, JournalUnavailable
 from belief_journal.store.keys import Key
 from belief_journal.store.layout import LUA_CONSTANTS
@@ -158,6 +158,7 @@ class Server:
 
 @conf.from_settings
 def server() -> Server:
+    caches.start()
     return Server(conf.settings())
 
 

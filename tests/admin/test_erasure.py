@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from belief_journal.models import ClaimMembership
 from tests.admin.stories import believed, move, say
 from tests.admin.visiting import pages_of
+from tests.test_erase_person import crowd, everything
 
 ERASE = "Erase for good"
 
@@ -30,12 +33,43 @@ def test_erasure_shows_what_will_go_then_erases_it_and_gives_a_receipt(
 
     receipt = page.press(ERASE, sure="on")
     assert f"By alice Entries {going}" in receipt.text
-    assert "Index Cleared" in receipt.text
+    assert "State Finished" in receipt.text
     assert believed(journal) == left
     assert ClaimMembership.objects.count() == 5 - going
     assert journal.entries()[-1].by == "alice"
     assert alice.open(receipt.url).text == receipt.text
     assert alice.open(receipt.url[:-3]).status == 404
+
+
+def test_a_person_is_the_first_choice_and_the_preview_is_grouped(alice, journal):
+    crowd(journal)
+    journal.append("Pryia skis")
+    page = alice.open(pages_of(journal).erase())
+    assert page.text.index("This person") < page.text.index("this subject")
+    assert (
+        "Nothing in this journal matches"
+        in page.press("This person, and every mention…", person="Zoltan").text
+    )
+    page = page.press("This person, and every mention…", person="priya")
+    for group in (
+        "About them",
+        "Also someone else’s",
+        "Only said by them",
+        "wait to be resolved (1)",
+    ):
+        assert group in page.text
+    page = page.press("Include the ticked names", also="Pryia")
+    assert "Request A person" in page.press(ERASE, sure="on").text
+    assert [name for name in ("priya", "pryia") if name in everything(journal)] == []
+    assert "A person alice" in page.follow("Erasures").text
+
+
+def test_a_form_that_is_sent_twice_leads_to_the_same_receipt(alice, journal):
+    journal.append("Dana runs", conversation_id="c-7")
+    page = alice.open(pages_of(journal).erase(conversation="c-7"))
+    first, again = page.press(ERASE, sure="on"), page.press(ERASE, sure="on")
+    assert (again.text, len(journal.erasures())) == (first.text, 1)
+    assert re.search(r"\d\d:\d\d:\d\d \w+ \([-+]\d{4}\) By alice Entries 1", again.text)
 
 
 def test_erasing_a_claim_warns_of_restatements_that_would_stay(alice, journal, judge):
@@ -65,5 +99,5 @@ def test_an_unclear_scope_erases_nothing(alice, journal, judge, query):
     say(journal, "Dana runs")
     page = alice.open(pages_of(journal).erase(subject="dana"))
     page.url = f"{pages_of(journal).erase()}?{query}"
-    assert "Name one subject or one key" in page.press(ERASE, sure="on").text
+    assert "Name one person, conversation" in page.press(ERASE, sure="on").text
     assert believed(journal) == ["Dana runs"]

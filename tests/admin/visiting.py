@@ -114,6 +114,7 @@ def journal_urls(journal, entry):
         "review": links.review(),
         "erase entry": links.erase(entry=entry.id),
         "erase subject": links.erase(subject="dana"),
+        "erasures": links.erasures(),
         "erase all": links.erase(everything="on"),
     }
 

@@ -26,8 +26,21 @@ BODIES = {
     "capture_messages": {"messages": [{"role": "user", "content": "It rains in Rome."}]},
     "answer": {"answer": "Sam"},
 }
+ERASURES = {
+    "erase_person": {"name": "Zoe"},
+    "preview_person": {"name": "Zoe"},
+    "erase_conversation": {"conversation_id": "c-7"},
+}
 NEEDS = {
-    "erase": {"erase_entry", "erase_belief", "erase_subject", "erase_journal"},
+    "erase": {
+        "erase_entry",
+        "erase_belief",
+        "erase_subject",
+        "erase_journal",
+        "erase_person",
+        "erase_conversation",
+        "list_erasures",
+    },
     "review": {"settle", "answer", "list_disjuncts", "list_questions", "correct", "undo"},
     "write": {"confirm", "retract", "undo", *BODIES} - {"settle"},
 }
@@ -57,13 +70,15 @@ def walk(journal, disjunct):
         "key": "diet",
         "subject": "dana",
     }
-    bodies = BODIES | {"sheet_from_receipt": {"receipt": journal.sheet().receipt}}
+    bodies = BODIES | ERASURES | {"sheet_from_receipt": {"receipt": journal.sheet().receipt}}
 
     def call(api):
         answers = {}
         for method, route, name in sorted(routes(), key=lambda route: route[0] == "DELETE"):
             path = re.sub(r"<\w+:(\w+)>", lambda found: names[found[1]], route)
-            query = "?since=2020-01-01" if name == "changes" else ""
+            query = {"changes": "?since=2020-01-01", "erase_journal": "?confirm=agent-1"}.get(
+                name, ""
+            )
             answers[name] = api.send(method, path + query, bodies.get(name))
         assert len(answers) >= 27
         return answers
@@ -95,6 +110,7 @@ def test_another_agents_key_reaches_nothing(walk, caller, journal, agent):
 @pytest.mark.parametrize("scope", keys.SCOPES)
 def test_a_scope_opens_only_its_own_routes(walk, caller, scope):
     reads = {name for method, _, name in routes() if method == "GET"} | {"sheet_from_receipt"}
+    reads.add("preview_person")
     answers = walk(caller(scopes=[scope]))
     allowed = {name for name, response in answers.items() if response.status_code != 403}
     assert allowed == NEEDS.get(scope, reads) | {"health"}

@@ -48,7 +48,7 @@ NO_ENTRY = "0" * 20
         ("GET", "entries/nonsense/", None, 404, "entry_id"),
         ("GET", "changes/", None, 400, "since"),
         ("DELETE", "?subject=dana", None, 400, "subject"),
-        ("DELETE", "", {"subject": "dana"}, 400, "subject"),
+        ("DELETE", "?confirm=agent-1", {"subject": "dana"}, 400, "subject"),
         ("DELETE", "subjects//", None, 404, None),
         ("DELETE", "subjects/%20/", None, 400, "subject"),
     ],

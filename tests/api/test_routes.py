@@ -147,7 +147,22 @@ def test_erasure_answers_with_a_receipt(api, journal):
     assert api.delete(f"entries/{first.id}/").json()["entry_ids"] == [first.id]
     assert api.delete("subjects/dana/").json()["entries"] == 1
     assert believed(journal) == ["Sam sings"]
-    assert api.delete("").json()["entry_ids"] is None
+    for collapsed in ("", "?confirm=agent-2"):
+        assert refusal(api.delete(collapsed)) == (400, "invalid", "confirm")
+    assert api.delete("?confirm=agent-1").json()["entry_ids"] is None
+    assert believed(journal) == []
+    kinds = [receipt["kind"] for page in api.pages("erasures/?limit=2") for receipt in page]
+    assert kinds == ["entry", "subject", "journal"]
+
+
+def test_a_person_and_a_conversation_can_be_erased(api, journal):
+    journal.append("Ms Raman rows"), journal.append("Sam sings", conversation_id="c-7")
+    person = {"name": "Priya", "aliases": ["Ms Raman"]}
+    assert len(api.post("erasures/person/preview/", person).json()["erased"]) == 1
+    first, again = (api.post("erasures/person/", person, HTTP_IDEMPOTENCY_KEY="k") for _ in "ab")
+    assert (first.json()["entries"], again.json()) == (1, first.json())
+    assert api.post("erasures/person/", person).json()["matched"] is False
+    assert api.post("erasures/conversation/", {"conversation_id": "c-7"}).json()["entries"] == 1
     assert believed(journal) == []
 
 

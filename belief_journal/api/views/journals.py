@@ -16,12 +16,17 @@ from belief_journal.api.base import JournalView
 from belief_journal.api.errors import Refusal
 from belief_journal.api.operation import Operation
 from belief_journal.erasure.receipts import ErasureReceipt
+from belief_journal.exceptions import InvalidEntry
 
 
 class Listing(shapes.Fields, kw_only=True):
     prefix: Annotated[str, Meta(description="Only agent ids that begin with this.")] = ""
     after: Annotated[str, Meta(description="The cursor: an agent id. `next` sets it.")] = ""
     limit: paging.Limit = paging.SIZE
+
+
+class Confirmation(shapes.Fields, kw_only=True):
+    confirm: Annotated[str, Meta(description="The agent id, a second time.")]
 
 
 class Agent(Struct):
@@ -48,9 +53,12 @@ class Journals(JournalView):
 
 
 class OneJournal(JournalView):
-    @Operation("erase_journal", ("erase",), ErasureReceipt)
-    def delete(self) -> ErasureReceipt:
+    @Operation("erase_journal", ("erase",), ErasureReceipt, query=Confirmation)
+    def delete(self, confirm: str) -> ErasureReceipt:
         """Erase the whole journal for good. A key with tags erases only what it can see."""
+        # A client or proxy that collapses `subjects/../` ends up at this path.
+        if confirm != self.agent_id:
+            raise InvalidEntry("confirm", "must be the agent id, to erase its whole journal.")
         return self.journal.erase_all(by=self.by)
 
 

@@ -14,12 +14,14 @@ from belief_journal.transfer import export_lines
 
 
 class Command(JournalCommand):
-    help = "Writes a journal, or all that it holds on one subject, as JSON Lines."
+    help = "Writes a journal, or all that it holds on one subject or person, as JSON Lines."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("agent_id", nargs="?", metavar="AGENT_ID")
         parser.add_argument("--agent", help="The same, as an option.")
         parser.add_argument("--subject", help="Only the claims about it, with their annotations.")
+        parser.add_argument("--person", help="Exactly what erasing this person would take.")
+        parser.add_argument("--alias", action="append", default=[], help="Another name of theirs.")
         parser.add_argument("-o", "--output", type=Path, help="Default: standard output.")
 
     def handle(self, *_: Any, **options: Any) -> None:
@@ -28,7 +30,12 @@ class Command(JournalCommand):
         journal = Journal(options["agent_id"] or options["agent"])
         if not journal.entries(limit=1):
             raise CommandError(f"There is no journal {journal.agent_id!r}.")
-        lines = export_lines(journal, subject=options["subject"], progress=self.progress("entries"))
+        if options["alias"] and options["person"] is None:
+            raise CommandError("--alias goes with --person.")
+        only = {name: options[name] for name in ("subject", "person")}
+        lines = export_lines(
+            journal, **only, aliases=options["alias"], progress=self.progress("entries")
+        )
         if options["output"]:
             try:
                 _save(lines, options["output"])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
 
-from belief_journal import conf
+from belief_journal import caches, conf
 from belief_journal.core.entries import Entry
 from belief_journal.core.turns import GROUP, name_of
 from belief_journal.language.frames.attributes import Table
@@ -37,6 +37,9 @@ def reader() -> Reader:
     except ValueError as error:
         raise ImproperlyConfigured(str(error)) from None
     return Reader(table, lru_cache(_CACHED_READINGS)(Parser(table).read))
+
+
+caches.on_expiry(reader.cache_clear)  # type: ignore[attr-defined]
 
 
 def read(entry: Entry, beside: Entry | None = None) -> Reading:
