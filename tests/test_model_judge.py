@@ -77,6 +77,11 @@ def test_a_host_can_pass_its_own_client(api, configure, vendor, made_later):
     assert compare(PAIR) == [Verdict.conflict]
 
 
+def test_a_providers_own_address_wins_over_the_vendors_client(api, configure, vendor):
+    configure(**{f"{vendor.upper()}_OPTIONS": {"client": object()}}, JUDGE_OPTIONS=api.options)
+    assert compare(PAIR) == [Verdict.conflict]
+
+
 def test_a_server_of_ones_own_needs_a_model_but_no_key(configure, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     with stand_in.StandIn(stand_in.judging(lambda a, b: "conflict")) as server:

@@ -113,6 +113,17 @@ def test_a_bad_model_loses_nothing_and_the_status_says_so(journal, api, verdict,
     assert believed(journal) == [LIMA]
 
 
+def test_a_pair_that_a_verdict_brings_onto_a_shortlist_shares_the_second_call(
+    journal, api, configure
+):
+    configure(SHORTLIST_SIZE=2)
+    append(journal, "Dana: pet is cat", OSLO, LIMA, rome := "Dana: home is Rome")
+    journal.reconcile()
+    assert believed(journal) == [rome, "Dana: pet is cat"]
+    first, second = (stand_in.pairs_in(data).values() for data in api.data)
+    assert (rome, "Dana: pet is cat") in set(second) - set(first)
+
+
 def test_pairs_that_cannot_conflict_are_not_sent(journal, api):
     for said in ("Dana lives in Oslo", "Dana works at Acme", "Bo lives in Lima"):
         journal.append(said, subjects=[said.split()[0]], claim_type="trait")

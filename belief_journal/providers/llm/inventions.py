@@ -22,7 +22,7 @@ from belief_journal.language.tokens import tokenize
 from belief_journal.providers.llm import negation
 from belief_journal.search.terms import words
 
-_MOST_NEW_WORDS = 3
+_MOST_NEW_WORDS = 4
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _CASELESS = regex.compile(
     r"\p{Han}|\p{Katakana}+|(?:[\p{Lo}--[\p{Han}\p{Hiragana}\p{Katakana}]]\p{M}*)+", regex.V1

@@ -80,7 +80,12 @@ class Transport(ABC):
         settings, vendor = conf.settings(), self.sdk.upper()
         self._source = f"BELIEF_JOURNAL's {vendor}_OPTIONS and {role}_OPTIONS"
         own = getattr(settings, f"{role}_OPTIONS")
-        given = getattr(settings, f"{vendor}_OPTIONS") | own
+        shared = dict(getattr(settings, f"{vendor}_OPTIONS"))
+        if own.keys() - set(Options.__struct_fields__):
+            shared.pop("client", None)  # Or it would ignore this provider's own base_url.
+        if role == "EMBEDDER":
+            shared.pop("model", None)
+        given = shared | own
         try:
             self.options = msgspec.convert(given, Options)
         except msgspec.ValidationError as error:

@@ -9,16 +9,20 @@ from belief_journal.language.identification import is_english
 from belief_journal.language.naming import matters_of
 from belief_journal.language.text import normalize
 from belief_journal.language.words import Sentence
+from belief_journal.providers.local.changes import may_end
 from belief_journal.providers.local.judge import LocalJudge
 from belief_journal.providers.local.matching import named_in
 from belief_journal.search.terms import words
+
+_NOT_RIVALS = (Verdict.compatible, Verdict.unsure)
 
 
 def are_unrelated(a: Entry, b: Entry, local: LocalJudge) -> bool:
     if a.topic and b.topic and normalize(a.topic) == normalize(b.topic):
         return False
     if _are_one_sentence(a, b):
-        return True
+        # They were asserted together, unless the speaker went back on the first.
+        return local.compare([(a, b)])[0] in _NOT_RIVALS and not may_end(a, b)
     if a.subjects and b.subjects and not (_names_a_subject(a, b) or _names_a_subject(b, a)):
         # Capture may file one thing under two names, so there the words decide.
         if a.verbatim is None and b.verbatim is None:
@@ -30,9 +34,8 @@ def are_unrelated(a: Entry, b: Entry, local: LocalJudge) -> bool:
 
 
 def _are_one_sentence(a: Entry, b: Entry) -> bool:
-    """The facts of one sentence were asserted together."""
     ours, theirs = (entry.detail.get("turn", {}).get("candidate_id") for entry in (a, b))
-    return ours is not None and ours == theirs and a.recorded_at.date() == b.recorded_at.date()
+    return ours is not None and ours == theirs
 
 
 def _names_a_subject(entry: Entry, of: Entry) -> bool:
