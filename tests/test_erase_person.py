@@ -8,10 +8,12 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from belief_journal import InvalidEntry, Journal, TurnContext, WindowTurn
+from belief_journal.core.stored import pack
 from belief_journal.models import ResolutionRecord
 from belief_journal.monitoring.verify import verify
 from belief_journal.store.keys import Key
 from belief_journal.transfer import export_lines, import_file
+from belief_journal.writing.claims import claim_item
 from tests.reading import believed, only
 
 
@@ -197,6 +199,17 @@ def test_a_teams_rules_stay_and_a_households_facts_go(journal):
     journal.erase_person("Raj")
     assert (believed(journal), "raj" in everything(journal)) == (rules, False)
     assert (believed(journal, "standup"), verify(journal)) == (rules[1:2], {})
+
+
+def test_a_name_goes_from_the_search_words_of_a_claim_that_stays(journal):
+    detail = pack({"search_words": ["priya", "wifi"]})
+    now = journal._store.now()
+    journal._store.write(
+        [claim_item("a" * 20, {"statement": "It is down"}, now=now, detail=detail)]
+    )
+    assert believed(journal, "priya") == ["It is down"]
+    journal.erase_person("Priya")
+    assert (believed(journal, "wifi"), "priya" in everything(journal)) == (["It is down"], False)
 
 
 def test_other_spellings_are_offered_and_erased_only_if_given(journal):

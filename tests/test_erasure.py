@@ -1,5 +1,6 @@
 """Erasure leaves ids, times and edges, and nothing else."""
 
+import json
 import sqlite3
 import time
 
@@ -18,6 +19,7 @@ from belief_journal.models import ClaimClass, ClaimMembership
 from belief_journal.monitoring.verify import verify
 from belief_journal.store.journal import Store
 from belief_journal.transfer import import_file
+from belief_journal.writing.claims import claim_item, new_ids
 from tests.reading import believed, index_rows, only
 
 WORDS = ("zebraword", "quokkaname", "yaktag", "okapitopic", "ibexmeta", "lemurreason", "gnukey")
@@ -177,6 +179,16 @@ def test_a_file_that_is_imported_in_another_zone_brings_nothing_back(journal, tm
     for zone in ("Asia/Tokyo", "UTC"):
         assert import_file(path, "agent-1", timezone=zone).added == 0
     assert only(journal).valid_from.isoformat() == "2026-02-28T23:00:00+00:00"
+
+
+def test_a_row_that_the_first_release_imported_is_still_known(journal, tmp_path):
+    row = {"statement": "Ada has gout", "valid_from": "2026-03-01 09:00"}
+    item = claim_item("", row, now=journal._store.now())
+    former = next(new_ids(("agent-1", "", "import"), f"{item.digest('agent-1')}:1"))
+    journal._store.write([claim_item(former, row, now=journal._store.now())])
+    journal.erase(former)
+    (path := tmp_path / "claims.jsonl").write_text(json.dumps(row))
+    assert import_file(path, "agent-1", timezone="Asia/Tokyo").added == 0
 
 
 def test_a_worker_finishes_an_erasure_that_crashed_half_way(journal, monkeypatch):

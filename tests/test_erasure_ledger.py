@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from django.db import OperationalError, transaction
 
-from belief_journal import Journal, JournalUnavailable, TurnContext
+from belief_journal import Journal, JournalUnavailable, TurnContext, tasks, waking
 from belief_journal.erasure import ledger
 from belief_journal.exceptions import IdempotencyConflict
 from belief_journal.store.journal import Store
@@ -144,7 +144,9 @@ def test_an_older_export_is_erased_again_as_it_is_restored(journal, configure, t
     assert believed(journal) == ["Ben rows"]
 
 
-def test_the_sweep_finds_every_journal_that_a_restore_took_back(configure):
+def test_one_sweep_erases_again_every_journal_that_a_restore_took_back(configure, monkeypatch):
+    monkeypatch.setattr("belief_journal.reconciliation.sweep._AUDITED_PER_SWEEP", 1)
+    monkeypatch.setattr(waking, "send", lambda _, agent_id: tasks.drain(agent_id))
     journals = [Journal(f"agent-{i}") for i in range(45)]
     entries = [journal.append("Ada rows") for journal in journals]
     restores = [backup(journal) for journal in journals[2:]]
@@ -153,6 +155,8 @@ def test_the_sweep_finds_every_journal_that_a_restore_took_back(configure):
     for restore in restores:
         restore()
     assert set(ledger.neglected()) == {journal.agent_id for journal in journals[2:]}
+    tasks.sweep()
+    assert not any(map(believed, journals))
 
 
 def test_an_erasure_that_the_first_release_left_unfinished_is_finished(journal):

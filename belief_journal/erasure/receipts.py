@@ -10,7 +10,7 @@ import msgspec
 from belief_journal import index
 from belief_journal.core.spans import to_datetime
 from belief_journal.erasure import ledger
-from belief_journal.erasure.jobs import Job, Kind
+from belief_journal.erasure.jobs import Job
 from belief_journal.models import Erasure
 from belief_journal.store import erasures
 from belief_journal.store.journal import Store
@@ -22,7 +22,8 @@ class ErasureReceipt(msgspec.Struct, frozen=True, kw_only=True):
 
     id: str
     agent_id: str
-    kind: Kind
+    kind: str
+    """person, conversation, entry, class, key, subject, journal or retention."""
     by: str | None
     erased_at: datetime
     entries: int

@@ -15,7 +15,7 @@ from belief_journal.core.fold import Fold
 from belief_journal.core.spans import FOREVER, end_of
 from belief_journal.core.stored import Body
 from belief_journal.erasure.requests import Request
-from belief_journal.exceptions import JournalLost
+from belief_journal.exceptions import JournalUnavailable
 from belief_journal.language.text import normalize
 from belief_journal.store import meta, shards, sweeps
 from belief_journal.store.journal import Store
@@ -58,8 +58,8 @@ def sweep() -> None:
                 if (room := room - step.read) <= 0:
                     sweeps.record_retention(done, name, step.through)
                     return
-        except JournalLost as error:
-            logger.error("%s", error)
+        except JournalUnavailable as error:
+            logger.error("Retention passed over journal %r. %s", name, error)
         done = name
     sweeps.record_retention(done if len(names) == JOURNALS_PER_SWEEP else "", "", 0)
 
@@ -69,39 +69,46 @@ def apply(store: Store, policy: Retention, after: int = 0) -> Iterator[Step]:
     state = Snapshot(store).state
     if meta.restoring(store):
         return
-    if not after and policy.idle_days and _is_idle(store, state.now - int(policy.idle_days * _DAY)):
-        if policy.dry_run or Request(store, "retention", _NOTE).erase_everything(state.position):
-            yield Step(1, state.position, idle=True)
-        return
+    read = 0
+    if not after and policy.idle_days:
+        idle, read = _idleness(store, state.now - int(policy.idle_days * _DAY))
+        if idle:
+            if policy.dry_run or Request(store, "retention", _NOTE).erase_everything(
+                state.position
+            ):
+                yield Step(read, state.position, idle=True)
+            return
     if not (policy.ended_days or policy.max_age):
+        yield Step(read, state.position)
         return
     for start in range(max(after, state.erased_through), state.position, _PAGE):
         snapshot = Snapshot(store)
         page = snapshot.log(start, _PAGE)
         snapshot.load(claims := [header.id for header in page if header.kind == kinds.ASSERT])
         fold = Fold(snapshot)
-        due = [
-            n.header.id for n in map(fold.node, claims) if n and _is_due(fold, n, policy, state.now)
-        ]
+        nodes = filter(None, map(fold.node, claims))
+        due = [node.header.id for node in nodes if _is_due(fold, node, policy, state.now)]
         if due and not policy.dry_run:
             Request(store, "retention", _NOTE).erase(due)
-        yield Step(len(page), start + _PAGE, len(due))
+        yield Step(read + len(page), start + len(page), len(due))
+        read = 0
 
 
-def _is_idle(store: Store, since: int) -> bool:
-    """What the app itself writes, retention's erasures included, keeps no journal alive."""
+def _idleness(store: Store, since: int) -> tuple[bool, int]:
+    """Whether nobody has written since an instant, and how many entries were read to tell.
+
+    What the app itself writes does not count, unless there is more of it than a sweep reads.
+    """
     snapshot = Snapshot(store)
-    top, bottom, size = snapshot.state.position, snapshot.state.erased_through, 8
-    if top <= bottom + bool(bottom):
-        return False  # It is empty, but for the record of its erasure.
-    while top > bottom:
-        for header in reversed(snapshot.log(max(top - size, 0), min(size, top))):
-            if header.recorded <= since:
-                return True
-            if header.kind not in _NO_ACTIVITY:
-                return False
-        top, size = top - size, _PAGE
-    return False
+    top, bottom, read = snapshot.state.position, snapshot.state.erased_through, 0
+    # A journal that was erased whole has only the record of that.
+    for size in (8, ENTRIES_PER_SWEEP) if top > bottom + bool(bottom) else ():
+        newest = snapshot.log(max(top - size, 0), size)
+        read += len(newest)
+        for header in reversed(newest):
+            if header.recorded <= since or header.kind not in _NO_ACTIVITY:
+                return header.recorded <= since, read
+    return False, read
 
 
 def _is_due(fold: Fold, node: Node, policy: Retention, now: int) -> bool:
