@@ -26,6 +26,7 @@ from belief_journal.language.lexicon import (
 )
 from belief_journal.language.lexicon.meanings import ADJECTIVES, STATES
 from belief_journal.language.token import Keys, Token
+from belief_journal.language.words import is_adverb
 
 PHRASE_OPENERS = LINKS | {"named", "called", "instead of", "more than"}
 DURATIONS = word_set("year month decade")
@@ -193,7 +194,7 @@ def parse(tokens: list[Token], previous_subject: Sequence[Token] = ()) -> Clause
     if [token.word for token in tokens[:2]] == ["actually", ","] and len(tokens) > 2:
         tokens = [tokens[2]._replace(first=True), *tokens[3:]]
     tokens = _unfront(tokens) if tokens else tokens
-    clause = Clause(subject=[], uncapitalised=not any(token.capital for token in tokens))
+    clause = Clause(subject=[], uncapitalised=not any(t.capital and not t.first and t.word != "i" for t in tokens))
     words = _take_adverbs(tokens, clause)
     at = _verb_position(words)
     if at is None:
@@ -237,6 +238,7 @@ def _take_adverbs(tokens: list[Token], clause: Clause) -> list[Token]:
         elif not (
             key in _EMPTY | _EMPHASIS
             or key == "by profession"
+            or (key.endswith("ly") and is_adverb(key) and (known_forms(following) or is_past(following)) and key not in _ADVERBS)
             or (
                 key in ("just", "recently")
                 and (known_forms(following) or following in _ADVERBS | AUXILIARIES or not following)
@@ -259,7 +261,7 @@ def _verb_position(tokens: Sequence[Token]) -> int | None:
         if before is None:
             named = bool(known_forms(after) & {"present", "past"}) or after == "'s"
             named &= not is_past(token.word) and token.word not in ("stay", "keep", "get", "be")
-            if token.plural and after in _PLURAL_VERBS:
+            if token.word.endswith("s") and token.word not in AUXILIARIES and after in _PLURAL_VERBS:
                 continue  # "Backups go to ..."
             opens = token.word in AUXILIARIES or bool(forms & {"base", "past"})
             opens |= (
@@ -286,6 +288,7 @@ def _verb_position(tokens: Sequence[Token]) -> int | None:
             or token.key in _NEGATIONS
             or token.word == "due"
             or before.word in SUBJECT_PRONOUNS
+            or (before.word == "others" and forms)
         ):
             return at
         elif before.key in _BEFORE_A_NOUN or after in BE | {"has", "'s", "due"}:

@@ -32,6 +32,11 @@ def measures_of(tokens: Sequence[Token]) -> list[Measure]:
     return list(_measures(tokens))
 
 
+def amounts(measures: Sequence[Measure]) -> list[Measure]:
+    """Those that do not say when."""
+    return [measure for measure in measures if measure.sort not in ("date", "clock", "weekdays")]
+
+
 def _measures(tokens: Sequence[Token]) -> Iterator[Measure]:
     date: dict[str, str] = {}
     for at, token in enumerate([*tokens, Token("", "")]):

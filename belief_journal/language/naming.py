@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from belief_journal.language import lexicon
 from belief_journal.language.inflection import as_verb, known_forms
@@ -16,6 +17,7 @@ from belief_journal.language.words import is_adverb
 Terms = frozenset[str]
 
 WORKS = meanings.listed("works")
+LIGHT_VERBS = meanings.listed("light_verbs")
 _EMPTY = (
     meanings.listed("empty") | lexicon.FUNCTION_WORDS | lexicon.INTERJECTIONS | {"'s", "others"}
 )
@@ -23,6 +25,7 @@ _BEGINS_A_CIRCUMSTANCE = (
     lexicon.CONDITIONS | lexicon.REASONS | word_set("since after before until as , (")
 )
 _BEGINS_A_DESCRIPTION = lexicon.LINKS | word_set("that who called named")
+_KNOWN_NAMES = meanings.PLACES | meanings.FIRST_NAMES
 _MEDIA = word_set("book film music")
 
 
@@ -48,6 +51,8 @@ def _term(word: str, key: str) -> str:
     if key in _EMPTY or word in _EMPTY or is_adverb(word):
         return ""
     verbal = key.endswith(("ing", "ed")) and key not in WORKS and key not in meanings.MATTERS
+    if key == word and len(key) > 5 and key.endswith("s") and key[-2] not in "siu'" and key not in _KNOWN_NAMES:
+        key = key[:-1]  # With a capital, "Westerns" was not known to be a plural.
     base = as_verb(key)[0] if verbal or known_forms(key) else key
     return "" if base in _EMPTY else base
 
@@ -72,12 +77,28 @@ def head_of(tokens: Sequence[Token]) -> str:
 
 
 def names_in(tokens: Sequence[Token]) -> Terms:
-    known = meanings.PLACES | meanings.FIRST_NAMES
-    return terms_of(t for t in tokens if (t.capital and not t.first) or t.key in known)
+    return terms_of(t for t in tokens if (t.capital and not t.first) or t.key in _KNOWN_NAMES)
 
 
 def matters_of(terms: Iterable[str]) -> Terms:
     return frozenset(matter for term in terms for matter in meanings.MATTERS.get(term, ()))
+
+
+def of_one_kind(ours: Terms, theirs: Terms) -> bool:
+    """Whether one of each are alternatives, as tea and coffee are."""
+    return any(meanings.share(meanings.KINDS, a, b) for a in ours for b in theirs)
+
+
+def in_other_scopes(a: Sequence[Token], b: Sequence[Token], links: Iterable[str]) -> bool:
+    """Whether one is "for sales" where the other is "for support", or on other days."""
+    for link in links:
+        ours, theirs = (
+            {y.key for x, y in pairwise(side) if x.key == link and (y.sort == "weekdays" or (term_of(y) and not (link == "on" and y.capital)))}
+            for side in (a, b)
+        )
+        if ours and theirs and ours.isdisjoint(theirs):
+            return True
+    return False
 
 
 def holds(terms: Terms, term: str) -> bool:

@@ -20,6 +20,7 @@ from belief_journal.language.wordings import Predicates
 FAVOURITE = "favourite"
 _ONE_OF_A_KIND = word_set("favourite preferred default primary main")
 _FAVOURITE_SORTS = word_set("name place time amount literal kind word")
+_BRANDS = word_set("device carmaker cloud")
 _FORMER = word_set("former ex old previous last late")
 _SCHEDULES = word_set("date deadline start end departure arrival")
 _ROLES_HELD = word_set("employer occupation manager spouse partner home")
@@ -171,10 +172,10 @@ def _as_name_if_uncapitalised(value: Phrase, clause: Clause) -> Phrase:
     """In text with no capitals, a lone unknown word after "works at" is taken for a name."""
     if (
         clause.uncapitalised
-        and "word" in value.sorts
+        and value.sorts & {"word", "kind"}
         and len(value.keys) == 1
         and not (value.determiner or value.tokens[0].plural or known_forms(value.keys[0]))
-        and (value.keys[0] not in known.KNOWN_WORDS or value.keys[0] in known.FIRST_NAMES)
+        and (value.keys[0] not in known.KNOWN_WORDS or value.keys[0] in known.FIRST_NAMES or value.sorts & _BRANDS)
     ):
         return phrase([value.tokens[0]._replace(capital=True)])
     return value

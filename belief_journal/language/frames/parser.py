@@ -21,8 +21,9 @@ from belief_journal.language.frames.owners import (
 from belief_journal.language.frames.predicates import ANY_HABIT, ATTITUDES, simplify
 from belief_journal.language.frames.scopes import EMPLOYED_BY, WHEN
 from belief_journal.language.frames.values import phrase
-from belief_journal.language.gist import Gist, gist
+from belief_journal.language.gist import Gist
 from belief_journal.language.lexicon import meanings, word_set
+from belief_journal.language.summarising import gist
 from belief_journal.language.token import Keys, Token
 from belief_journal.language.tokens import tokenize
 

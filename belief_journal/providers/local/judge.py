@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from belief_journal.core.entries import Entry, Verdict
-from belief_journal.language.endings import are_other_matters
+from belief_journal.language.endings.tasks import are_other_matters
 from belief_journal.language.frames.comparisons import contradicts, independent
 from belief_journal.language.frames.model import Frame
 from belief_journal.language.frames.parser import Reading

@@ -23,7 +23,8 @@ _TEXTS = """(?:e-?mail|text|message|letter|note|essay|paragraph|sentence|draft|b
     |listing|article|quote|speech|toast|intro|profile|ticket|complaint|reply|dm|blurb|passage|exercise)s?"""
 _SUPPOSITION = pattern(
     rf"""{_OPENS}(?:(?:let'?s |let us )(?:just )?)?(?:suppose|supposing|imagine|pretend|assume|assuming
-    |picture this|say(?=,| that| i\b| we\b| my\b| our\b| for\b| someone| you\b))\b
+    |picture this)\b|^(?:\w+,? )?say(?=,| that| i\b| we\b| my\b| our\b| for\b| someone| you\b)
+    |\bpretend(?= (?:that |i\b|i'?m|we\b|you\b))
     |\blet's (?:just )?(?:say|suppose|imagine|pretend|assume)\b|\bwhat if\b|\b(?:an?|to|just|we|us) pretend\b|\bhypothetical|\bin theory\b
     |\bfor (?:the sake of|argument'?s sake)|\bthought experiment|\bin (?:an ideal|a perfect|a parallel) \w+
     |\bin another life|\bi (?:dreamt|dreamed|had (?:a|this|the) (?:\w+ )?dream)\b|\bin (?:my|the) dream\b

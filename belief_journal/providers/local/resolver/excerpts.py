@@ -5,8 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+
+import regex
 
 from belief_journal.language.clauses import Clause, parse
+from belief_journal.language.gist import Gist
+from belief_journal.language.summarising import gist
 from belief_journal.language.token import Token
 from belief_journal.language.tokens import tokenize
 
@@ -15,7 +20,7 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Excerpt:
-    """It is sliced and joined as text is, so references into it can point at the speaker's words."""
+    """It is sliced and joined as text is, so its references can point at the speaker's words."""
 
     text: str
     origins: tuple[Span | None, ...]
@@ -45,25 +50,29 @@ class Excerpt:
         start = len(self.text) - len(self.text.lstrip(characters))
         return self[start : len(self.text.rstrip(characters))]
 
-    def sub(self, pattern: re.Pattern[str], new: str | Callable[[str], str]) -> Excerpt:
+    def sub(self, pattern: re.Pattern[str] | regex.Pattern[str], new: str | Callable[[str], str]) -> Excerpt:
         """Each replacement stands for the whole of what it replaces."""
-        result = self
-        for match in reversed(list(pattern.finditer(self.text))):
+        texts, origins, done = list[str](), list[Span | None](), 0
+        for match in pattern.finditer(self.text):
             text = new if isinstance(new, str) else new(match[0])
-            if text != match[0]:
-                stand_in = Excerpt(text, (self.origin(*match.span()),) * len(text))
-                result = result[: match.start()] + stand_in + result[match.end() :]
-        return result
+            texts += (self.text[done : match.start()], text)
+            origins += (*self.origins[done : match.start()], *[self.origin(*match.span())] * len(text))
+            done = match.end()
+        return Excerpt("".join(texts), tuple(origins)) + self[done:] if texts else self
 
     def origin(self, start: int = 0, end: int | None = None) -> Span | None:
         """Where in the sentence this part lies. None if all of it was put in."""
         spans = [span for span in self.origins[start:end] if span]
         return (min(spans)[0], max(spans)[1]) if spans else None
 
-    @property
+    @cached_property
     def tokens(self) -> list[Token]:
         return tokenize(self.text)
 
-    @property
+    @cached_property
     def clause(self) -> Clause:
         return parse(self.tokens)
+
+    @cached_property
+    def gist(self) -> Gist:
+        return gist(self.clause, self.tokens)

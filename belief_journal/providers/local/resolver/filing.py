@@ -20,9 +20,10 @@ from belief_journal.core.turns import (
 from belief_journal.language import lexicon
 from belief_journal.language.clauses import Clause, clauses
 from belief_journal.language.frames.framing import FAVOURITE
-from belief_journal.language.gist import Gist, gist
+from belief_journal.language.gist import Gist
 from belief_journal.language.naming import terms_of
 from belief_journal.language.quantities import TIME_SORTS
+from belief_journal.language.summarising import gist
 from belief_journal.language.text import normalize
 from belief_journal.language.token import keys_of
 from belief_journal.language.tokens import tokenize

@@ -21,7 +21,7 @@ from belief_journal.language.identification import is_english
 from belief_journal.language.sentences import sentence_spans
 from belief_journal.language.text import normalize
 from belief_journal.language.words import Sentence
-from belief_journal.providers.local.resolver import times
+from belief_journal.providers.local.resolver import lasting, times
 from belief_journal.providers.local.resolver.antecedents import resolve_antecedents
 from belief_journal.providers.local.resolver.assertion import takes_back_the_last_turn
 from belief_journal.providers.local.resolver.excerpts import Excerpt, Span
@@ -30,7 +30,7 @@ from belief_journal.providers.local.resolver.mentions import Said
 from belief_journal.providers.local.resolver.participants import addressee, resolve_participants
 from belief_journal.providers.local.resolver.rewrite import Rewrite, as_opening
 from belief_journal.providers.local.resolver.selecting import LONGEST_SENTENCE, Kept, Selector
-from belief_journal.providers.local.resolver.splitting import tidy, without_lead_in
+from belief_journal.providers.local.resolver.tidying import tidy, without_lead_in
 
 _SENTENCES_IN_REACH = 40
 
@@ -107,8 +107,8 @@ class Interpreter:
             if span and kept is clauses[0] and not without_lead_in(tidy(sentence[: span[0]]) + " "):
                 span = (0, span[1])
             yield kept, span
-            if outcome := times.outcome(kept.words, self._turn.said_at):
-                yield Kept(outcome, kept.stated), span
+            if outcome := lasting.outcome(kept.words, self._turn):
+                yield Kept(outcome[0], kept.stated), span
 
     def _claim(self, kept: Kept, sentence: str, earlier: list[Said]) -> Interpretation:
         turn, rewrite = self._turn, Rewrite(Sentence(kept.words.text))
@@ -122,7 +122,7 @@ class Interpreter:
             statement=statement,
             references=tuple(sorted(references, key=lambda reference: reference.start)),
             stated=kept.stated,
-            valid_to=times.end_of(kept.words, turn),
+            valid_to=lasting.end_of(kept.words, turn),
             **filing._asdict(),
         )
 

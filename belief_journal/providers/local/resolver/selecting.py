@@ -7,52 +7,36 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from belief_journal.core.turns import (
-    FORGET,
-    TAKES_BACK,
-    Reference,
-    ReferenceKind,
-    ResolutionStatus,
-    Turn,
-    is_agent,
-)
-from belief_journal.language import lexicon
-from belief_journal.language.gist import gist
-from belief_journal.language.naming import Terms, first_phrase, terms_of
-from belief_journal.language.parties import party
+from belief_journal.core.turns import FORGET, TAKES_BACK, Reference, Turn, is_agent
+from belief_journal.language.naming import Terms, terms_of
 from belief_journal.language.patterns import pattern
 from belief_journal.language.sentences import sentence_spans
 from belief_journal.language.text import normalize
-from belief_journal.language.token import keys_of
 from belief_journal.language.tokens import tokenize
-from belief_journal.providers.local.resolver import completing, worth
+from belief_journal.providers.local.resolver import completing, objects, worth
 from belief_journal.providers.local.resolver.assertion import UNCLEAR, asides
+from belief_journal.providers.local.resolver.corrections import corrected
 from belief_journal.providers.local.resolver.excerpts import Excerpt
 from belief_journal.providers.local.resolver.facts import facts_in
+from belief_journal.providers.local.resolver.forgetting import request_to_forget
 from belief_journal.providers.local.resolver.participants import addressee, goes_by
-from belief_journal.providers.local.resolver.splitting import Part, asks, split, tidy
+from belief_journal.providers.local.resolver.splitting import Part, asks, split, with_comments
+from belief_journal.providers.local.resolver.tidying import tidy
 
 LONGEST_SENTENCE = 1_500
-_FORGET = pattern(
-    r"""(?:(?:please|just|actually|oh|god|can you|could you|you can|i want you to|i'd like you to),? )*
-    (?:forget|(?:don't|do not) (?:remember|store|save|keep)|(?:delete|erase|remove|wipe|scrub|clear|drop)(?=.* (?:memory|info|information|record|i (?:said|told|mentioned))))\b
-    (?! to\b| it\W*$)(?: about)?(?: (?:what|everything|anything|all|the \w+|that \w+(?= about| i\b)))?
-    (?: (?:that )?i(?:'ve)? (?:ever |just )?(?:said|told you|mentioned))?(?: (?:about|that))? ?(?P<what>.*?)
-    (?: (?:information|info|thing|stuff|details?))?(?: from (?:your )?(?:memory|records?))?(?:,? please)?[\s.!?]*"""
+QUESTION = "question"
+
+_TELLS_BY_ASKING = pattern(
+    r"""(?:\w+,? )?(?:(?:can|could|will|would) you (?:please )?(?:remember|note|keep in mind|remind me|add|remove|forget|always|never)|did (?:you know|i (?:tell you|mention)))\b"""
 )
-_OF_MEMORY = pattern(r"\b(?:i|my|me|we|our|memory|info|information|record)\b")
-_JUST_SAID = pattern(r"\b(?:that|what i (?:just )?(?:said|told you))\W*(?:please\W*)?$")
-_SLIP = pattern(r"\b(?:typo|oops|whoops|sorry|correction|wait|no)\b|\*")
-_REMEMBER = pattern(
-    r"(?:\w+,? )?(?:(?:can|could|will|would) you (?:please )?(?:remember|note|keep in mind|remind me|add|remove|forget|always|never)|did (?:you know|i (?:tell you|mention)))\b"
-)
+_HAS_PARTS = re.compile(r"[,;:—–-]|\b(?:so|and|but) ")
 _QUALIFIES = pattern(
-    r"(?:that|this)(?:'s| is| one's| one is)(?: just| only)? (?P<scope>(?:for|in|on|at) [^,;]{3,60}?)[.!]*$"
+    r"""(?:that|this)(?:'s| is| one's| one is)(?: just| only)? (?P<scope>(?:for|in|on|at) [^,;]{3,60}?)[.!]*$"""
 )
-_OBJECT_PRONOUN = pattern(
-    r"(?<= )(?:it|them|that(?= (?:off|from|one|anymore|today|yesterday|already)\b|\W*$))\b(?!')"
-)
-_COMMENTS = lexicon.word_set("it that they which this")
+_HEADING = re.compile(r"([^\n.!?]{3,80}):[ \t]*(?:\n[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+[^\n]*)+\Z")
+_ADDRESS = re.compile(r"^(\w+), |, (\w+)(?=[.!]*$)")
+_LONGEST_LIST = 2_000
+_SENTENCES_LOOKED_BACK = 8
 
 
 @dataclass(frozen=True)
@@ -77,9 +61,12 @@ class Selection:
 class Selector:
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
-        self._listener = addressee(turn)
+        self._addressee = addressee(turn)
+        to_an_agent = is_agent(self._addressee or "assistant") and not is_agent(turn.speaker)
+        self._listener = worth.Listener(to_an_agent, lambda: self._just_heard)
         self._asides = asides(turn)
         self._spans = sentence_spans(turn.text)
+        self._ends = {end: at for at, (_, end) in enumerate(self._spans)}
         self._said: list[Excerpt] = []
         """The clauses kept so far in this turn."""
 
@@ -88,23 +75,22 @@ class Selector:
         if _QUALIFIES.match(text) and start > self._spans[0][0]:
             return Selection(skip="joined")
         selection, reasons = Selection(), list[str]()
-        for clause, reason, references in self._clauses(text, start):
-            origin = clause.origin() or (0, len(text))
+        for clause, reason in self._clauses(text, start):
+            origin = clause.words.origin() or (0, len(text))
             aside = self._aside(start + origin[0], start + origin[1])
             if reason == FORGET and not aside:
-                selection.forgotten.append(Kept(clause))
-                continue
-            if reason := (aside if aside != UNCLEAR else None) or reason:
+                selection.forgotten.append(clause)
+            elif reason := (aside if aside != UNCLEAR else None) or reason:
                 reasons.append(reason)
                 selection.whole &= aside in (None, UNCLEAR)
-                continue
-            for fact in facts_in(self._qualified(clause, end)):
-                selection.kept.append(Kept(fact, aside is None, references))
-                self._said.append(fact)
+            else:
+                for fact in facts_in(self._qualified(clause.words, end)):
+                    selection.kept.append(Kept(fact, aside is None, clause.references))
+                    self._said.append(fact)
         if TAKES_BACK in reasons and self._said:
             reasons.remove(TAKES_BACK)  # It is about this turn, where `asides` deals with it.
         if not selection.kept:
-            specific = (r for r in reasons if r != worth.SMALL_TALK)
+            specific = (reason for reason in reasons if reason != worth.SMALL_TALK)
             selection.skip = next(specific, None) or worth.pleasantry(text)
         return selection
 
@@ -115,158 +101,77 @@ class Selector:
     def _aside(self, start: int, end: int) -> str | None:
         return next((a.reason for a in self._asides if a.start < end and start < a.end), None)
 
-    def _clauses(
-        self, text: str, start: int
-    ) -> Iterator[tuple[Excerpt, str | None, tuple[Reference, ...]]]:
+    def _clauses(self, text: str, start: int) -> Iterator[tuple[Kept, str | None]]:
+        """Each clause of the sentence, made whole, with any reason not to keep it."""
         said = tidy(text)
-        asked = text.rstrip("!\"”') ").endswith(("?", "？")) and not _REMEMBER.match(said.text)
-        if asked and not re.search(r"[,;:—–-]|\b(?:so|and|but) ", said.text):
-            yield said, "question", ()
+        asked = text.rstrip("!\"”') ").endswith(("?", "？")) and not _TELLS_BY_ASKING.match(said.text)
+        if asked and not _HAS_PARTS.search(said.text):
+            yield Kept(said), QUESTION
             return
-        parts = self._with_comments(said, split(said.strip(" ?") if not asked else said))
+        parts = with_comments(split(said if asked else said.strip(" ?")))
         previous = None
-        for at, part in enumerate(parts):
-            words = self._without_address(part.words)
-            if match := _FORGET.fullmatch(words.text):
-                what = words.group(match, "what")
-                if not what and _JUST_SAID.search(words.text):
-                    yield words, TAKES_BACK, ()
-                    continue
-                # "Forget Paris, what about Rome?" only changes the subject.
-                own = what and (_OF_MEMORY.search(words.text) or what.clause.subject)
-                yield (what, FORGET, ()) if own else (words, worth.REQUEST, ())
-                continue
-            if (asks(words.text) and not _REMEMBER.match(words.text)) or (
-                asked and at == len(parts) - 1
-            ):
-                yield words, "question", ()
-                continue
-            whole = self._whole(part._replace(words=words), previous, start, alone=len(parts) == 1)
-            whole, references = self._with_object(
-                whole, previous if self._said and previous else None, text
-            )
-            agent = self._listener is None or is_agent(self._listener)
-            yield (
-                whole,
-                worth.unworthy(
-                    whole,
-                    to_an_agent=agent and not is_agent(self._turn.speaker),
-                    just_heard=lambda: self._just_heard,
-                ),
-                references,
-            )
-            previous = whole
-
-    def _whole(self, part: Part, previous: Excerpt | None, start: int, *, alone: bool) -> Excerpt:
-        if (
-            _SLIP.search(self._turn.text[max(0, start - 20) : start + 20])
-            and part.words.tokens
-            and all(t.sort for t in part.words.tokens)
-        ):
-            part = part._replace(words="I meant " + part.words)
-        if completing.is_correction(part.words) and (
-            corrected := completing.as_correction(
-                part.words, [*reversed(self._said), *self._said_before]
-            )
-        ):
-            return corrected
-        if alone and (heading := self._heading(start)):
-            part = part._replace(words=completing.with_heading(part.words, heading))
-        elif previous is None and self._turn.window and start == self._spans[0][0]:
-            part = part._replace(words=completing.as_answer(part.words, self._turn.window[-1].text))
-        return completing.completed(part, previous)
-
-    def _heading(self, start: int) -> str | None:
-        """The line that leads into the list of which this sentence is an item."""
-        before = self._turn.text[:start]
-        found = re.search(
-            r"([^\n.!?]{3,80}):[ \t]*(?:\n[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+[^\n]*)+\Z",
-            before[-2_000:],
-        )
-        return tidy(found[1].strip()).text if found else None
-
-    def _with_comments(self, said: Excerpt, parts: list[Part]) -> list[Part]:
-        """An event never ends, so it keeps what is said of it: "I saw Dune and I loved it"."""
-        joined: list[Part] = []
         for part in parts:
-            if joined and part.link != "but" and (words := [t.word for t in part.words.tokens]):
-                leans = words[0] in _COMMENTS or (len(words) <= 6 and words[-1] in ("it", "them"))
-                before = joined[-1].words
-                if (
-                    leans
-                    and not asks(part.words.text)
-                    and (found := gist(before.clause, before.tokens))
-                ):
-                    own = gist(part.words.clause, part.words.tokens)
-                    plain = not (
-                        found.acquires or found.changed or found.done or own.changed or own.done
-                    )
-                    if found.kind == "event" and plain and before.clause.subject:
-                        gap = (
-                            "; " if part.link not in ("and", "so", "because") else f" {part.link} "
-                        )
-                        joined[-1] = joined[-1]._replace(words=before + gap + part.words)
-                        continue
-            joined.append(part)
-        return joined
+            words = self._without_address(part.words)
+            opens_a_question = asks(words.text) and not _TELLS_BY_ASKING.match(words.text)
+            if request := request_to_forget(words):
+                yield Kept(request[0]), request[1]
+            elif opens_a_question or (asked and part is parts[-1]):
+                yield Kept(words), QUESTION
+            else:
+                whole = self._whole(part._replace(words=words), previous, start, len(parts) == 1)
+                clause = self._with_object(whole, text, follows_a_clause=bool(previous))
+                yield clause, worth.unworthy(clause.words, self._listener)
+                previous = clause.words
+
+    def _whole(self, part: Part, previous: Excerpt | None, start: int, alone: bool) -> Excerpt:
+        turn, words = self._turn, part.words
+        at = start + (words.origin() or (0, 0))[0]
+        if correction := corrected(words, turn.text[max(0, at - 30) : at + 20], self._earlier):
+            return correction
+        if alone and (heading := _HEADING.search(turn.text, max(0, start - _LONGEST_LIST), start)):
+            words = completing.with_heading(words, tidy(heading[1].strip()).text)
+        elif previous is None and turn.window and start == self._spans[0][0]:
+            words = completing.as_answer(words, turn.window[-1].text)
+        return completing.completed(part._replace(words=words), previous)
 
     def _without_address(self, words: Excerpt) -> Excerpt:
         """Drops the name from "Dana, I moved" and "I moved, Dana!"."""
-        for match in re.finditer(r"^(\w+), |, (\w+)(?=[.!]*$)", words.text):
-            if goes_by(self._listener, match[1] or match[2]):
+        for match in _ADDRESS.finditer(words.text):
+            if goes_by(self._addressee, match[1] or match[2]):
                 return (words[: match.start()] + words[match.end() :]).strip(" !")
         return words
 
     def _qualified(self, clause: Excerpt, end: int) -> Excerpt:
         """ "The timeout is 5 seconds" takes in a next sentence such as "That's for the gateway"."""
-        following = next((self._turn.text[a:b] for a, b in self._spans if a >= end), "")
-        match = _QUALIFIES.match(following)
+        at = self._ends.get(end, len(self._spans)) + 1
+        match = at < len(self._spans) and _QUALIFIES.match(self._turn.text, *self._spans[at])
         return clause.strip(" .!") + f" {match['scope']}" if match else clause
 
-    def _with_object(
-        self, clause: Excerpt, previous: Excerpt | None, sentence: str
-    ) -> tuple[Excerpt, tuple[Reference, ...]]:
-        """Gives "I sold it" and "now I love it" the thing that was just spoken of."""
-        match = _OBJECT_PRONOUN.search(clause.text)
-        if match is None or not (span := clause.origin(*match.span())):
-            return clause, ()
-        found = gist(clause.clause, clause.tokens)
-        if (
-            terms_of(t for t in found.rest if t.end <= match.start())
-            or not (found.changed or found.done or (found.stance and previous))
-            or (found.stance and keys_of(found.subject[:1]) not in (("i",), ("we",)))
-        ):
-            return clause, ()
-        latest = self._said[-1:] or (self._said_before if len(self._said_before) == 1 else [])
-        if not latest or not (thing := _thing_in(latest[0])):
-            return clause, ()
-        reference = Reference(
-            kind=ReferenceKind.pronoun,
-            surface=sentence[slice(*span)],
-            start=span[0],
-            end=span[1],
-            status=ResolutionStatus.assumed,
-            resolved_text=thing,
-            assumption=f"assumed {match[0]!r} refers to what was last spoken of, {thing}",
-        )
-        return clause[: match.start()] + thing + clause[match.end() :], (reference,)
+    def _with_object(self, said: Excerpt, sentence: str, *, follows_a_clause: bool) -> Kept:
+        pronoun = objects.open_object(said, follows_a_clause=follows_a_clause and bool(self._said))
+        # An earlier turn that said several things leaves "it" open.
+        latest = pronoun and (self._said[-1:] or self._said_before)
+        if not pronoun or not latest or len(latest) > 1:
+            return Kept(said)
+        words, references = objects.with_object(said, pronoun, latest[0], sentence)
+        return Kept(words, references=references)
+
+    def _earlier(self) -> Iterator[Excerpt]:
+        yield from reversed(self._said[-_SENTENCES_LOOKED_BACK:])
+        yield from self._said_before
 
     @cached_property
     def _said_before(self) -> list[Excerpt]:
         """The clauses of the speaker's last turn, latest first."""
-        own = normalize(self._turn.speaker or "")
-        last = next(
-            (w.text for w in reversed(self._turn.window) if normalize(w.speaker or "") == own), ""
-        )
+        turn, speaker = self._turn, normalize(self._turn.speaker or "")
+        own = [w.text for w in turn.window[-2:] if normalize(w.speaker or "") == speaker]
+        if not own:
+            return []
+        text = own[-1][-_SENTENCES_LOOKED_BACK * LONGEST_SENTENCE :]
         earlier = Selector(
-            Turn(
-                turn_id="",
-                text=last,
-                captured_at=self._turn.captured_at,
-                speaker=self._turn.speaker,
-            )
+            Turn(turn_id="", text=text, captured_at=turn.captured_at, speaker=turn.speaker)
         )
-        for start, end in sentence_spans(last)[-8:]:
+        for start, end in earlier._spans[-_SENTENCES_LOOKED_BACK:]:
             if end - start <= LONGEST_SENTENCE:
                 earlier.select(start, end)
         return [replace(said, origins=(None,) * len(said.text)) for said in reversed(earlier._said)]
@@ -275,16 +180,3 @@ class Selector:
     def _just_heard(self) -> Terms:
         heard = [w.text for w in self._turn.window[-1:] if is_agent(w.speaker)]
         return terms_of(tokenize(heard[0][:LONGEST_SENTENCE])) if heard else frozenset()
-
-
-def _thing_in(clause: Excerpt) -> str | None:
-    found = gist(clause.clause, clause.tokens)
-    personal = keys_of(found.subject[:1]) in (("i",), ("we",)) or (
-        party(found) and terms_of(found.rest) and found.verb != "be"
-    )
-    tokens = [t for t in first_phrase(found.rest if personal else found.subject) if t.end]
-    while tokens and tokens[0].word in lexicon.PREPOSITIONS | {"over"}:
-        del tokens[0]
-    while tokens and not terms_of(tokens[-1:]):
-        del tokens[-1]
-    return clause.text[tokens[0].start : tokens[-1].end] if tokens else None
