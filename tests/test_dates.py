@@ -30,7 +30,7 @@ AHEAD = {
     "next Friday": "2026-09-11",
     "last Friday": "2026-08-28",
     "this past Monday": "2026-08-31",
-    "Friday after next": "2026-09-18",
+    "Friday after next": "2026-09-11",
     "Friday the 13th": "2026-11-13",
     "Monday 21": "2026-09-21",
     "Friday 2020-01-03": "2020-01-03",

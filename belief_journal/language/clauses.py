@@ -194,7 +194,10 @@ def parse(tokens: list[Token], previous_subject: Sequence[Token] = ()) -> Clause
     if [token.word for token in tokens[:2]] == ["actually", ","] and len(tokens) > 2:
         tokens = [tokens[2]._replace(first=True), *tokens[3:]]
     tokens = _unfront(tokens) if tokens else tokens
-    clause = Clause(subject=[], uncapitalised=not any(t.capital and not t.first and t.word != "i" for t in tokens))
+    clause = Clause(
+        subject=[],
+        uncapitalised=not any(t.capital and not t.first and t.word != "i" for t in tokens),
+    )
     words = _take_adverbs(tokens, clause)
     at = _verb_position(words)
     if at is None:
@@ -235,10 +238,11 @@ def _take_adverbs(tokens: list[Token], clause: Clause) -> list[Token]:
         elif key in FREQUENCIES:
             after_not = ("not",) if kept and kept[-1].key == "not" and key != "always" else ()
             clause.scopes.append(Scope("how", (*after_not, key)))
+        elif _says_how(key, following):
+            clause.scopes.append(Scope("how", (key,)))
         elif not (
             key in _EMPTY | _EMPHASIS
             or key == "by profession"
-            or (key.endswith("ly") and is_adverb(key) and (known_forms(following) or is_past(following)) and key not in _ADVERBS)
             or (
                 key in ("just", "recently")
                 and (known_forms(following) or following in _ADVERBS | AUXILIARIES or not following)
@@ -247,6 +251,12 @@ def _take_adverbs(tokens: list[Token], clause: Clause) -> list[Token]:
         ):
             kept.append(token)
     return kept
+
+
+def _says_how(word: str, following: str) -> bool:
+    """Whether it is an adverb before a verb that may limit it, as in "partly lives"."""
+    unlisted = word.endswith("ly") and word not in _ADVERBS and is_adverb(word)
+    return unlisted and bool(known_forms(following) or is_past(following))
 
 
 def _verb_position(tokens: Sequence[Token]) -> int | None:
@@ -261,7 +271,11 @@ def _verb_position(tokens: Sequence[Token]) -> int | None:
         if before is None:
             named = bool(known_forms(after) & {"present", "past"}) or after == "'s"
             named &= not is_past(token.word) and token.word not in ("stay", "keep", "get", "be")
-            if token.word.endswith("s") and token.word not in AUXILIARIES and after in _PLURAL_VERBS:
+            if (
+                token.word.endswith("s")
+                and token.word not in AUXILIARIES
+                and after in _PLURAL_VERBS
+            ):
                 continue  # "Backups go to ..."
             opens = token.word in AUXILIARIES or bool(forms & {"base", "past"})
             opens |= (

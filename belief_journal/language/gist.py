@@ -83,7 +83,9 @@ class Gist:
     @property
     def is_news(self) -> bool:
         """Whether it says that something has happened or is different now."""
-        return not self.negated and (self.kind == "event" or (self.changed and self.kind == "state"))
+        return not self.negated and (
+            self.kind == "event" or (self.changed and self.kind == "state")
+        )
 
     @cached_property
     def party(self) -> Terms:

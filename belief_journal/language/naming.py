@@ -51,7 +51,13 @@ def _term(word: str, key: str) -> str:
     if key in _EMPTY or word in _EMPTY or is_adverb(word):
         return ""
     verbal = key.endswith(("ing", "ed")) and key not in WORKS and key not in meanings.MATTERS
-    if key == word and len(key) > 5 and key.endswith("s") and key[-2] not in "siu'" and key not in _KNOWN_NAMES:
+    if (
+        key == word
+        and len(key) > 5
+        and key.endswith("s")
+        and key[-2] not in "siu'"
+        and key not in _KNOWN_NAMES
+    ):
         key = key[:-1]  # With a capital, "Westerns" was not known to be a plural.
     base = as_verb(key)[0] if verbal or known_forms(key) else key
     return "" if base in _EMPTY else base
@@ -93,7 +99,12 @@ def in_other_scopes(a: Sequence[Token], b: Sequence[Token], links: Iterable[str]
     """Whether one is "for sales" where the other is "for support", or on other days."""
     for link in links:
         ours, theirs = (
-            {y.key for x, y in pairwise(side) if x.key == link and (y.sort == "weekdays" or (term_of(y) and not (link == "on" and y.capital)))}
+            {
+                y.key
+                for x, y in pairwise(side)
+                if x.key == link
+                and (y.sort == "weekdays" or (term_of(y) and not (link == "on" and y.capital)))
+            }
             for side in (a, b)
         )
         if ours and theirs and ours.isdisjoint(theirs):

@@ -30,12 +30,20 @@ def as_news(found: Gist, clause: Clause) -> Gist:
     matches = list(PREDICATES.matches(found.verb, found.rest))
     if found.kind == "event" and any(meaning == "acquires" for meaning, _ in matches):
         # "Got a coffee for $4" and "got 7,000 steps" begin nothing.
-        counted = any(m.unit == "money" for m in measures_of(found.rest)) or keys_of(found.rest[:1]) and found.rest[0].sort == "number"
+        counted = (
+            any(m.unit == "money" for m in measures_of(found.rest))
+            or keys_of(found.rest[:1])
+            and found.rest[0].sort == "number"
+        )
         found = replace(found, acquires=not counted or bool(found.names))
     for meaning, rest in matches:
         if meaning in _READERS and (read := _READERS[meaning](found, rest)):
             return read
-    promoted = found.kind == "event" and found.verb in _PROMOTES and "title" in matters_of(terms_of(found.rest[:4]))
+    promoted = (
+        found.kind == "event"
+        and found.verb in _PROMOTES
+        and "title" in matters_of(terms_of(found.rest[:4]))
+    )
     if promoted or (found.changed and (found.kind == "state" or found.acquires or clause.perfect)):
         changing = found.subject if found.verb == "be" or not found.rest else ()
         return replace(found, changed=True, changing=changing, value=found.rest)
@@ -84,7 +92,11 @@ def _changes(found: Gist, rest: list[Token]) -> Gist | None:
     value, bare = rest[at + 1 :], len(rest) == len(found.rest)
     # "Went to Rome" changes nothing, unlike "went from 10 to 20", and nor does "pushed me to try".
     travels = bare and found.verb in _SELDOM_CHANGES and not value[0].sort and keys[0] != "from"
-    urges = "base" in known_forms(value[0].word) and not value[0].capital and terms_of(value[1:2]) | set(keys_of(value[1:2])) & lexicon.DETERMINERS
+    urges = (
+        "base" in known_forms(value[0].word)
+        and not value[0].capital
+        and terms_of(value[1:2]) | set(keys_of(value[1:2])) & lexicon.DETERMINERS
+    )
     if travels or (urges and found.verb in ("push", "move", "get", "put", "set", "hand")):
         return None
     thing = rest[: min(at, keys.index("from")) if "from" in keys else at]
@@ -116,7 +128,9 @@ def _only_sounds_final(verb: str, words: list[str]) -> bool:
     """Such as "dropped the kids off", "left for work" and "stopped by"."""
     if verb in ("leave", "stop") and "job" not in words[:3]:
         return not {"for", "by", "at", "in", "on", "with"}.isdisjoint(words[:4])
-    return words[:1] == ["off"] or (verb in ("drop", "cut") and not {"to", "off"}.isdisjoint(words[1:]))
+    return words[:1] == ["off"] or (
+        verb in ("drop", "cut") and not {"to", "off"}.isdisjoint(words[1:])
+    )
 
 
 _READERS: dict[str, Callable[[Gist, list[Token]], Gist | None]] = {

@@ -94,9 +94,16 @@ def _in_active_form(found: Gist) -> Gist:
         return found
     first, *after = found.rest
     base, forms = as_verb(first.word)
-    if first.capital or "participle" not in forms or ("base" in forms and base not in ("put", "cut")):
+    if (
+        first.capital
+        or "participle" not in forms
+        or ("base" in forms and base not in ("put", "cut"))
+    ):
         return found
-    wordings = (*PREDICATES.matches(found.verb, found.rest), *_WRAPPERS.matches(found.verb, found.rest))
+    wordings = (
+        *PREDICATES.matches(found.verb, found.rest),
+        *_WRAPPERS.matches(found.verb, found.rest),
+    )
     if any(len(rest) < len(found.rest) for _, rest in wordings):
         return found
     acts = any(meaning != "acquires" for meaning, _ in PREDICATES.matches(base, after))
@@ -153,10 +160,19 @@ def _led_to(found: Gist, rest: list[Token]) -> Gist | None:
 def _as_taste(found: Gist, clause: Clause, lately: bool) -> Gist | None:
     former = clause.mood == "former"
     matches = list(PREDICATES.matches(found.verb, found.rest))
-    if found.verb == "find" and len(found.rest) > 1 and found.rest[-1].word in lexicon.PRAISE - {"hard", "tough", "sad", "terrible"}:
+    if (
+        found.verb == "find"
+        and len(found.rest) > 1
+        and found.rest[-1].word in lexicon.PRAISE - {"hard", "tough", "sad", "terrible"}
+    ):
         matches = [("likes", list(found.rest[:-1]))]
     for meaning, rest in matches if found.kind != "task" else ():
-        went_somewhere = meaning == "tired_of" and keys_of(rest[:1]) in (("to",), ("for",), ("at",), ("in",))
+        went_somewhere = meaning == "tired_of" and keys_of(rest[:1]) in (
+            ("to",),
+            ("for",),
+            ("at",),
+            ("in",),
+        )
         if meaning in ("likes", "dislikes", "tired_of") and rest and not went_somewhere:
             flips = (meaning != "likes") + found.negated + former
             changed = found.changed or lately or former or meaning == "tired_of"
@@ -168,7 +184,9 @@ def _as_denial(found: Gist, clause: Clause) -> Gist | None:
     """ "Used to smoke", "no longer smokes", "isn't going to Japan", "took it off the list"."""
     keys = keys_of(found.rest)
     if found.verb in _TAKES_OFF_A_LIST and not _LISTS.isdisjoint(keys):
-        stop = max((at for at, key in enumerate(keys) if at and key in ("from", "off")), default=None)
+        stop = max(
+            (at for at, key in enumerate(keys) if at and key in ("from", "off")), default=None
+        )
         return replace(found, done=True, kind="event", verb="", rest=found.rest[:stop])
     former = clause.mood == "former"
     if not (former or found.negated):
@@ -177,7 +195,11 @@ def _as_denial(found: Gist, clause: Clause) -> Gist | None:
     is_new = found.changed or drops_a_plan or "after all" in " ".join(keys)
     # "Is not going to give up" denies an ending.
     goes_on = any(meaning == "ends" for meaning, _ in PREDICATES.matches(found.verb, found.rest))
-    if found.kind == "event" or found.negated == former or (found.negated and (goes_on or not is_new)):
+    if (
+        found.kind == "event"
+        or found.negated == former
+        or (found.negated and (goes_on or not is_new))
+    ):
         return found
     if found.verb == "track":  # To stop tracking a task is to be rid of it.
         return replace(found, done=True, kind="event", negated=False, verb="")

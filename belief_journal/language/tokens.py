@@ -69,7 +69,11 @@ def _spelled(word: Word) -> Iterator[Token]:
     if word.sort == "word":
         plain = lexicon.CASUAL.get(word.low, word.low) if not word.text.isupper() else word.low
         # A common word in capitals is shouted, and is no name.
-        shouted = word.text.isupper() and len(plain) > 2 and bool(known_forms(plain) or plain in lexicon.FUNCTION_WORDS)
+        shouted = (
+            word.text.isupper()
+            and len(plain) > 2
+            and bool(known_forms(plain) or plain in lexicon.FUNCTION_WORDS)
+        )
         capital = not (word.text.islower() or shouted)
         for at, part in enumerate(_expanded(without_accents(plain))):
             key = singular(part, capital=capital)
@@ -110,9 +114,22 @@ def _read_apostrophes(tokens: list[Token]) -> list[Token]:
                 "participle" in forms and "base" not in forms
             )
             after = tokens[i + 2 : i + 3]
-            acts = "gerund" in known_forms(following) and i == 1 and any(t.capital or t.word in lexicon.DETERMINERS for t in after)
-            if tokens[i - 1].word in _NEVER_POSSESS or following in _NEVER_POSSESSED or perfect or acts:
-                state = following in ("gone", "done") or (i + 2 < len(tokens) and tokens[i + 2].word in ("on", "in", "at", "with") and following not in ("been", "got", "moved"))
+            acts = (
+                "gerund" in known_forms(following)
+                and i == 1
+                and any(t.capital or t.word in lexicon.DETERMINERS for t in after)
+            )
+            if (
+                tokens[i - 1].word in _NEVER_POSSESS
+                or following in _NEVER_POSSESSED
+                or perfect
+                or acts
+            ):
+                state = following in ("gone", "done") or (
+                    i + 2 < len(tokens)
+                    and tokens[i + 2].word in ("on", "in", "at", "with")
+                    and following not in ("been", "got", "moved")
+                )
                 verb = "has" if perfect and not state else "is"
                 tokens[i] = token._replace(word=verb, key=verb)
     return tokens

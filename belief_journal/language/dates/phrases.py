@@ -125,6 +125,16 @@ def _distance_from(match: re.Match[str], inner: Reading, said: Utterance) -> Rea
     return relative_forms.moved(inner, match["duration"] or "a day", sign)
 
 
+def _distance_beside(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
+    """ "A week tomorrow" and "a week ago yesterday", but not "I worked three days today"."""
+    sign = -1 if "ago" in match["way"] else 1
+    counts = re.search("week|fortnight|year", match["duration"]) and (
+        sign < 0 or said.lean != "past"
+    )
+    is_near = inner.grain == "day" and inner.days and abs((inner.days[0] - said.today).days) < 7
+    return relative_forms.moved(inner, match["duration"], sign) if counts and is_near else None
+
+
 def _weekday_beside(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     if inner.grain != "day":
         return None
@@ -184,6 +194,10 @@ def _in_period(match: re.Match[str], inner: Reading, said: Utterance) -> Reading
     return replace(inner, days=(date(first.year, month, inner.days[0].day),))
 
 
+def _time_on(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
+    return inner if inner.grain == "day" else None
+
+
 def _week_of(match: re.Match[str], inner: Reading, said: Utterance) -> Reading | None:
     if inner.grain != "day":
         return None
@@ -203,6 +217,7 @@ _BUILT_ON_ANOTHER = [
             _distance_from,
         ),
         (rf"(?P<duration>a (?:week|fortnight)) (?P<way>on) (?={WEEKDAY})", _distance_from),
+        (rf"(?P<duration>{DURATION})(?P<way> (?=today|tomorrow)| ago )", _distance_beside),
         (rf"(?P<which>{WHICH}) (?P<unit>month|year),? (?:on )?", _in_period),
         (rf"the (?P<weekday>{WEEKDAY}) (?P<way>before|after) ", _weekday_beside),
         (r"(?:the )?(?P<edge>end|start|beginning|middle) of ", _edge_of),
@@ -213,6 +228,7 @@ _BUILT_ON_ANOTHER = [
         ),
         (rf"(?:the )?(?P<day>{DAY}) of ", _day_of),
         (rf"(?:the )?(?P<day>{ORDINAL}) (?=next|last|this)", _day_of),
+        (r"(?:eod|cob|(?:the )?end of (?:the )?day|close of business),? (?:on )?", _time_on),
         (r"(?:the )?week (?:of|starting|beginning) ", _week_of),
     )
 ]

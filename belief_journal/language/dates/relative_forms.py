@@ -26,12 +26,14 @@ forms = Forms()
 
 FROM_TODAY = "it counts from the day on which it was said"
 _AMOUNT = compiled(AMOUNT)
+_TIME_OF_DAY = re.compile(r"\.?,? (?:at )?(?:\d{1,2}(?::\d\d| ?[ap]m\b)|noon\b)")
 _PERIOD = r"(?P<unit>weekend|week|month|quarter|year)\b"
 _NAMED_DAYS = {
     "today|tonight|tonite|this (?:morning|afternoon|evening)|eod|(?<=on\\s)this day": 0,
     "(?:the )?end of (?:the )?day|close of business|(?<=for\\s)the day(?= ?(?:$|[.,!?]))": 0,
-    "tomorrow|tomorow|tommorr?ow|tmrw?": 1,
-    "yesterday|last night": -1,
+    "tomorrow|tomorow|tommorr?ow|tmrw?|2morr?ow?": 1,
+    "yesterday|yday|last night": -1,
+    "the (?:night|day) before last": -2,
 }
 
 
@@ -82,7 +84,7 @@ def _neighbouring_day(match: re.Match[str], said: Utterance) -> Reading:
 
 
 @forms(
-    rf"(?:in|within) (?:about |around |another )?(?P<duration>{DURATION})"
+    rf"(?:in|within) (?:about |around |another |exactly |just )?(?P<duration>{DURATION})"
     r"(?P<way>'? time| from now)?",
     rf"(?P<duration>{DURATION}) (?P<way>ago|back|from now|hence|later|earlier)\b",
 )
@@ -104,7 +106,9 @@ def _weekday(match: re.Match[str], said: Utterance) -> Reading | None:
     behind = on_or_after(shift(today, -7, "day"), weekday)
     this_week, step = in_week(today, weekday), direction(which or "this")
     if match["after"]:
-        return Reading((shift(this_week, 2 if "next" in match["after"] else -2, "week"),))
+        nearest, step = (ahead, 1) if "next" in match["after"] else (behind, -1)
+        day, other = shift(nearest, step, "week"), shift(this_week, 2 * step, "week")
+        return Reading((day,)) if day == other else _rather(day, than=other)
     if which.endswith(("coming", "past")):
         return Reading((ahead if step > 0 else behind,))
     if step > 0:
@@ -123,6 +127,22 @@ def _weekday(match: re.Match[str], said: Utterance) -> Reading | None:
     return replace(found, repeats=None if which else "week")
 
 
+@forms(
+    rf"(?P<count>[2-9]|two|three|four|five|six) (?P<weekday>{any_of(WEEKDAYS)})s (?P<way>ago|from now)"
+)
+def _counted_weekday(match: re.Match[str], said: Utterance) -> Reading:
+    weeks, weekday = number(match["count"]), WEEKDAYS[match["weekday"]]
+    days = -7 * weeks if match["way"] == "ago" else 7 * weeks - 6
+    return Reading((on_or_after(shift(said.today, days, "day"), weekday),))
+
+
+@forms(rf"(?P<weekday>{WEEKDAY}) (?P<duration>week|fortnight)(?= ?(?:$|[.,;!?]| at\b))")
+def _weekday_week(match: re.Match[str], said: Utterance) -> Reading:
+    """ "Thursday week" is a week after the coming Thursday."""
+    coming = on_or_after(shift(said.today, 1, "day"), WEEKDAYS[match["weekday"]])
+    return moved(Reading((coming,)), f"a {match['duration']}", 1)
+
+
 def _rather(day: date, than: date) -> Reading:
     return Reading((day, than), assumption=f"it does not mean {than}")
 
@@ -132,6 +152,8 @@ def _names_a_weekday(match: re.Match[str], said: Utterance) -> bool:
     if match["weekday"] not in ("sat", "sun", "wed", "weds", "mon"):
         return True
     start = match.start("weekday")
+    if _TIME_OF_DAY.match(said.text, match.end("weekday")):
+        return True
     if said.capitalised(start):
         written = said.written[start : start + 3]
         cued = said.follows(start, "on|by|due|until|till|since|this|next|last|to|is|for")

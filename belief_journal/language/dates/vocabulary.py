@@ -75,7 +75,7 @@ COUNT = rf"(?:\d{{1,4}}|{_CARDINAL}|(?:a )?(?:couple(?: of)?|few)|several|an?)"
 AMOUNT = rf"{COUNT}(?: more)?(?:-| )(?:(?:business|working) )?{any_of(UNITS)}s?\b"
 DURATION = rf"{AMOUNT}(?:,?(?: and)? {AMOUNT}){{0,3}}"
 CUES = """today tonight tonite morning afternoon evening tomorrow tomorow tommorow tommorrow tmr tmrw
-    yesterday eod eow eom eoq eoy business ago ages while time spring summer autumn fall winter""".split()
+    yesterday yday night eod eow eom eoq eoy business ago ages while time spring summer autumn fall winter""".split()
 """The words besides months, weekdays, units and figures of which a date may hold only one."""
 NEXT = "next|following|coming|upcoming"
 LAST = "last|past|previous"

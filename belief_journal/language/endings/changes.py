@@ -22,7 +22,9 @@ def changed(old: Gist, new: Gist) -> Match:
     same_owner = new.changing is new.subject and old.party == new.party
     thing = [token for token in new.changing if not (same_owner and term_of(token) in new.party)]
     # "Now takes 20mg of lisinopril" names its thing among the words of the value.
-    found = old.is_named_by(thing if terms_of(thing) else [*([] if new.party else new.subject), *value])
+    found = old.is_named_by(
+        thing if terms_of(thing) else [*([] if new.party else new.subject), *value]
+    )
     if not value:
         return min(found, Match.maybe)  # "Changed gyms"
     given = _as_values(measures_of(value), value)
@@ -34,7 +36,9 @@ def changed(old: Gist, new: Gist) -> Match:
     return _in_words(old, new, found if terms_of(thing) else Match.none, thing, value)
 
 
-def _in_words(old: Gist, new: Gist, found: Match, thing: Sequence[Token], value: Sequence[Token]) -> Match:
+def _in_words(
+    old: Gist, new: Gist, found: Match, thing: Sequence[Token], value: Sequence[Token]
+) -> Match:
     """The new value is a word or a name, so it is harder to tell that it answers the same question."""
     fresh, stale = terms_of(value) - old.terms, old.terms - new.terms
     happened = new.kind == "event"
@@ -49,13 +53,19 @@ def _in_words(old: Gist, new: Gist, found: Match, thing: Sequence[Token], value:
         old.matters & new.matters and (old.party or not new.party or happened),
         rivals and (happened or old.verb == new.verb),
         happened and (found or (new.changing is new.subject and terms_of(value[1:]) & old.terms)),
-        happened and not terms_of(thing) and new.verb == "switch" and old.link == "on" and old.names,
+        happened
+        and not terms_of(thing)
+        and new.verb == "switch"
+        and old.link == "on"
+        and old.names,
     )
     return Match.maybe if any(doubts) else Match.none
 
 
 def _before_what_it_replaces(value: Sequence[Token]) -> Sequence[Token]:
-    stops = (at for at, key in enumerate(keys_of(value)) if at and key in ("from", "not", "instead of"))
+    stops = (
+        at for at, key in enumerate(keys_of(value)) if at and key in ("from", "not", "instead of")
+    )
     return value[: next(stops, None)]
 
 

@@ -32,13 +32,21 @@ def _shared(old: Gist, new: Gist) -> Terms:
 
 def _as_noun(verb: str) -> Terms:
     """ "Remortgaged" is about the mortgage."""
-    return frozenset({verb[2:], verb[2:] + "e"}) if verb.startswith("re") and len(verb) > 6 else frozenset()
+    return (
+        frozenset({verb[2:], verb[2:] + "e"})
+        if verb.startswith("re") and len(verb) > 6
+        else frozenset()
+    )
 
 
 def _another_figure(old: Gist, new: Gist) -> bool:
     """ "Rebalanced to 60% shares", or "prod is on Postgres 16" after "prod is on Postgres 14"."""
     ours, theirs = amounts(old.measures), amounts(new.measures)
-    if old.kind == "task" or not differ(ours, theirs) or in_other_scopes(old.rest, new.rest, ("for", "on")):
+    if (
+        old.kind == "task"
+        or not differ(ours, theirs)
+        or in_other_scopes(old.rest, new.rest, ("for", "on"))
+    ):
         return False
     shared = _shared(old, new)
     if new.is_news:
@@ -47,17 +55,40 @@ def _another_figure(old: Gist, new: Gist) -> bool:
         telling = shared or units - _COMMON_UNITS or (rates and units - {"", "money"})
         return bool(telling) and (new.changed or new.verb not in _EVERYDAY)
     # With no word of change, only a thing's own setting is put in doubt, and only if all else is alike.
-    alike = new.terms - _COMMON_UNITS <= old.terms or old.terms - _COMMON_UNITS <= new.terms - {"final"} and "final" in new.terms
-    is_a_setting = {old.verb, new.verb} <= _STATES_A_SETTING | {"", "raise"} and not differ(*(amounts(measures_of(s.subject)) for s in (old, new)))
-    return bool(shared) and alike and is_a_setting and (not new.subject or bool(terms_of(new.subject) & old.terms))
+    alike = (
+        new.terms - _COMMON_UNITS <= old.terms
+        or old.terms - _COMMON_UNITS <= new.terms - {"final"}
+        and "final" in new.terms
+    )
+    is_a_setting = {old.verb, new.verb} <= _STATES_A_SETTING | {"", "raise"} and not differ(
+        *(amounts(measures_of(s.subject)) for s in (old, new))
+    )
+    return (
+        bool(shared)
+        and alike
+        and is_a_setting
+        and (not new.subject or bool(terms_of(new.subject) & old.terms))
+    )
 
 
 def _another_date(old: Gist, new: Gist) -> bool:
     """ "Rebooked Delhi for 6 December", after "the flight to Delhi leaves on 3 December"."""
-    dates = [[measure for measure in said.measures if measure.sort in ("date", "clock", "weekdays")] for said in (old, new)]
-    moves = new.changed or new.verb.startswith("re") or any(a.key in ("to", "for") and b.sort for a, b in pairwise(new.rest))
+    dates = [
+        [measure for measure in said.measures if measure.sort in ("date", "clock", "weekdays")]
+        for said in (old, new)
+    ]
+    moves = (
+        new.changed
+        or new.verb.startswith("re")
+        or any(a.key in ("to", "for") and b.sort for a, b in pairwise(new.rest))
+    )
     scheduled = old.kind != "event" or old.acquires
-    return new.is_news and bool(moves and scheduled and _shared(old, new)) and differ(*dates) and old.kind != "task"
+    return (
+        new.is_news
+        and bool(moves and scheduled and _shared(old, new))
+        and differ(*dates)
+        and old.kind != "task"
+    )
 
 
 def _another_of_a_kind(old: Gist, new: Gist) -> bool:
@@ -70,7 +101,12 @@ def _another_of_a_kind(old: Gist, new: Gist) -> bool:
     rival_names = new.names - old.terms and old.names - new.terms
     starts = new.acquires or new.ended is new.subject
     in_one_matter = old.matters & new.matters & _ONE_AT_A_TIME
-    return bool(starts and in_one_matter and old.party == new.party and (rival_names or new.ended is new.subject))
+    return bool(
+        starts
+        and in_one_matter
+        and old.party == new.party
+        and (rival_names or new.ended is new.subject)
+    )
 
 
 def _a_word_of_ending(old: Gist, new: Gist) -> bool:
@@ -82,4 +118,6 @@ def _a_word_of_ending(old: Gist, new: Gist) -> bool:
     things = old.names | {old.head, head_of(old.subject)} | (old.terms & meanings.FIRST_NAMES)
     things = (things if new.ended is None else old.names) - old.party - new.party - {""}
     short_names = (name for name in new.names if len(name) > 2)
-    return bool(things & new.terms) or any(t.startswith(name) for name in short_names for t in things)
+    return bool(things & new.terms) or any(
+        t.startswith(name) for name in short_names for t in things
+    )

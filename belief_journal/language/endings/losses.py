@@ -20,7 +20,9 @@ from belief_journal.language.naming import (
 )
 from belief_journal.language.token import Token, keys_of
 
-_CALLS_OFF = word_set("cancel call drop scrap be fall abandon shelve pull back give bail bin can nix axe")
+_CALLS_OFF = word_set(
+    "cancel call drop scrap be fall abandon shelve pull back give bail bin can nix axe"
+)
 _DIES = word_set("die pass put be")
 _WHAT_A_PERSON_LEAVES = word_set("job title manager home")
 _NEEDS_NO_OBJECT = word_set("drink drive run")

@@ -47,19 +47,27 @@ def handed_over(old: Gist, new: Gist) -> Match:
         return old.is_named_by(duty) if gives_it_up and holds_it else Match.none
     if not (holder and new.changed):
         return Match.none
-    if new.verb == TAKE_OVER or (new.verb in _IN_CHARGE or is_in_charge(new)) and (old.verb in _IN_CHARGE or is_in_charge(old)):
+    if (
+        new.verb == TAKE_OVER
+        or (new.verb in _IN_CHARGE or is_in_charge(new))
+        and (old.verb in _IN_CHARGE or is_in_charge(old))
+    ):
         found = old.is_named_by(duty) if terms_of(duty) else Match(bool(holder & new.terms))
         return found if is_in_charge(old) else min(found, Match.maybe)
     # "The treasurer is Maureen", and then "Sanjay is now treasurer".
     the_post = new.head in (head_of(old.subject), old.head) and not new.link and "a" not in keys[:1]
-    return Match(bool(new.verb == old.verb == "be" and new.head and the_post and "an" not in keys[:1]))
+    return Match(
+        bool(new.verb == old.verb == "be" and new.head and the_post and "an" not in keys[:1])
+    )
 
 
 def tells_of_a_parting(said: Gist) -> bool:
     if said.negated or said.kind == "task":
         return False
     words = {token.word for token in said.rest}
-    of_a_person = names_in(said.tokens) & meanings.FIRST_NAMES or "partner" in matters_of(said.terms)
+    of_a_person = names_in(said.tokens) & meanings.FIRST_NAMES or "partner" in matters_of(
+        said.terms
+    )
     couple = "and" in keys_of(said.subject) and said.party
     return bool(
         "divorce" in said.terms | {said.verb}

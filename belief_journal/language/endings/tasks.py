@@ -39,14 +39,20 @@ def done(old: Gist, new: Gist) -> Match:
     if not (task & named or by_its_verb):
         return Match.none
     found = old.is_named_by(object_of(said))
-    alike = by_its_verb or new.verb in old.terms | {old.verb} or meanings.share(_ALIKE, old.verb, new.verb)
+    alike = (
+        by_its_verb
+        or new.verb in old.terms | {old.verb}
+        or meanings.share(_ALIKE, old.verb, new.verb)
+    )
     if not (alike or (new.done and new.verb in _FINISHES_ANYTHING)):
         # "Got the new passport" may mean that it was renewed.
         suggests_it = (new.done or new.verb in ("get", "buy")) and head_of(said) == old.head
         return min(found, Match.maybe) if suggests_it else Match.none
     if found is Match.maybe and alike and old.head in named:
         return Match.sure
-    names_little = not holds(named, old.head) and old.verb not in named and len(named & task) < 2 < len(task)
+    names_little = (
+        not holds(named, old.head) and old.verb not in named and len(named & task) < 2 < len(task)
+    )
     return min(found, Match.maybe) if names_little else found
 
 

@@ -24,7 +24,9 @@ def gone_off(old: Gist, new: Gist) -> Match:
         speaks_for_it = old.verb in _HABITS or old.terms & _PRAISES
         named = new.stance < 0 and old.is_named_by(object_of(new.rest)) is Match.sure
         return Match.maybe if named and speaks_for_it else Match.none
-    if old.verb == new.verb == "prefer" and of_one_kind(new.terms - old.terms, old.terms - new.terms):
+    if old.verb == new.verb == "prefer" and of_one_kind(
+        new.terms - old.terms, old.terms - new.terms
+    ):
         return Match.maybe
     # "Now likes tea more than coffee" and "gave up coffee"
     if old.stance > 0 and new.ended and new.ended is not new.subject and not new.ends_verb:

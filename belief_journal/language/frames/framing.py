@@ -175,7 +175,11 @@ def _as_name_if_uncapitalised(value: Phrase, clause: Clause) -> Phrase:
         and value.sorts & {"word", "kind"}
         and len(value.keys) == 1
         and not (value.determiner or value.tokens[0].plural or known_forms(value.keys[0]))
-        and (value.keys[0] not in known.KNOWN_WORDS or value.keys[0] in known.FIRST_NAMES or value.sorts & _BRANDS)
+        and (
+            value.keys[0] not in known.KNOWN_WORDS
+            or value.keys[0] in known.FIRST_NAMES
+            or value.sorts & _BRANDS
+        )
     ):
         return phrase([value.tokens[0]._replace(capital=True)])
     return value

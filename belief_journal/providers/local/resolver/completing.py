@@ -20,13 +20,21 @@ _PLEASE = r"(?:(?:please|just|also|can you|could you|you can|i can|i'd like to|g
 _TO_DO = "I need to {}"
 # Each form, and the clause that its group `it` goes into.
 _SHORT_FORMS = {
-    pattern(rf"""{_PLEASE}(?:remind me|don't let me forget|i (?:must|mustn't|can't) forget|remember|don't forget) to (?P<it>.+)"""): _TO_DO,
+    pattern(
+        rf"""{_PLEASE}(?:remind me|don't let me forget|i (?:must|mustn't|can't) forget|remember|don't forget) to (?P<it>.+)"""
+    ): _TO_DO,
     pattern(rf"{_PLEASE}(?:add|put) (?P<it>.+) (?:to|on) {_LIST}"): _TO_DO,
     pattern(r"(?:to[- ]?do|task)s?(?: list)?(?: for \w+)?: (?P<it>.+)"): _TO_DO,
-    pattern(rf"""{_PLEASE}(?:remove|delete|cross|tick|take|scratch|drop) (?P<it>.+) (?:from|off) {_LIST}"""): "I removed {} from the list",
-    pattern(rf"""{_PLEASE}(?:call me|(?:my |the )?name's) (?P<it>[\w-]+(?: (?-i:[A-Z])[\w-]+)?)[.!]*$"""): "My name is {}",
+    pattern(
+        rf"""{_PLEASE}(?:remove|delete|cross|tick|take|scratch|drop) (?P<it>.+) (?:from|off) {_LIST}"""
+    ): "I removed {} from the list",
+    pattern(
+        rf"""{_PLEASE}(?:call me|(?:my |the )?name's) (?P<it>[\w-]+(?: (?-i:[A-Z])[\w-]+)?)[.!]*$"""
+    ): "My name is {}",
     pattern(r"me and (?P<it>(?:my |the )?[\w-]+)(?= )"): "{} and I",
-    pattern(r"""(?:an? )?(?P<it>(?:[\w-]+ ){1,3}(?:fan|user|owner|student|nurse|teacher|dev|engineer|mom|mum|dad)) here\b"""): "I am a {}",
+    pattern(
+        r"""(?:an? )?(?P<it>(?:[\w-]+ ){1,3}(?:fan|user|owner|student|nurse|teacher|dev|engineer|mom|mum|dad)) here\b"""
+    ): "I am a {}",
 }
 _LABEL = pattern(r"(?P<label>(?:[\w'-]+ ){0,5}[\w'-]+)\s*(?::|->|→) +(?P<value>\S.*)")
 _MY_OWN = pattern(
@@ -78,7 +86,9 @@ def _lowered(said: Excerpt) -> Excerpt:
 
 def _has_a_verb(label: Sentence) -> bool:
     return any(
-        is_past(word.low) or word.clitic not in ("", "s") or (label.is_verb(at) and 0 < at < len(label) - 1)
+        is_past(word.low)
+        or word.clitic not in ("", "s")
+        or (label.is_verb(at) and 0 < at < len(label) - 1)
         for at, word in enumerate(label)
     )
 
@@ -89,7 +99,11 @@ def _subject_of(previous: Excerpt, said: Excerpt) -> Excerpt | None:
         return None
     verb = sentence[sentence.past_adverbs(0)].low
     subject = previous[earlier.subject[0].start : earlier.subject[-1].end]
-    if subject.text.lower() in ("i", "we") and known_forms(verb) == {"present"} and verb.endswith("s"):
+    if (
+        subject.text.lower() in ("i", "we")
+        and known_forms(verb) == {"present"}
+        and verb.endswith("s")
+    ):
         return None  # "We deploy with Jenkins, takes 25 minutes"
     return subject + " have" if earlier.perfect and known_forms(verb) == {"participle"} else subject
 
@@ -122,7 +136,10 @@ def _is_doing(said: Excerpt, sentence: Sentence, at: int) -> bool:
     if not following.is_word or not ("gerund" in known_forms(word) or (unlisted and as_verb(word))):
         return False
     verb = said.clause.first_verb if said.clause.subject else None
-    has_its_own = verb is not None and verb.word in lexicon.AUXILIARIES | _REACTIONS | {"moved", "got"}
+    has_its_own = verb is not None and verb.word in lexicon.AUXILIARIES | _REACTIONS | {
+        "moved",
+        "got",
+    }
     acts_on_me = re.search(r"\b\w+(?:s|ed|made) (?:me|us)\b", said.text)
     return not (has_its_own or acts_on_me or (word == "meeting" and following.low in ("at", "on")))
 
@@ -160,5 +177,10 @@ def as_answer(said: Excerpt, question: str) -> Excerpt:
     if len(tokens) <= 6 and tokens[0].word not in _NO_ANSWER and not has_verb(tokens):
         for asked, answer in _ANSWERS.items():
             if match := asked.search(question):
-                return match.expand(answer) + said[tokens[1].start if tokens[1:] and tokens[0].word in lexicon.LINKS else 0 :]
+                return (
+                    match.expand(answer)
+                    + said[
+                        tokens[1].start if tokens[1:] and tokens[0].word in lexicon.LINKS else 0 :
+                    ]
+                )
     return said

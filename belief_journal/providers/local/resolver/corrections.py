@@ -18,21 +18,29 @@ _SLIP = pattern(r"\b(?:typo|oops|whoops|sorry|correction|wait|no)\b|\*")
 _LEADS_TO_A_VALUE = re.compile(r"\b(?:in|at|on|for|to) $")
 
 
-def corrected(said: Excerpt, around: str, earlier: Callable[[], Iterable[Excerpt]]) -> Excerpt | None:
+def corrected(
+    said: Excerpt, around: str, earlier: Callable[[], Iterable[Excerpt]]
+) -> Excerpt | None:
     """`around` is the text that leads to the clause. `earlier` gives earlier clauses, latest first."""
     match = _CORRECTION.fullmatch(said.text)
     if match is None or not (value := said.group(match, "value")).tokens:
         return None
     slipped, figures = bool(_SLIP.search(around)), any(token.sort for token in value.tokens)
     words = [t for t in value.tokens if not t.sort and t.word not in lexicon.FUNCTION_WORDS]
-    explicit = bool(match["meant"] or (match["old"] and len(words) <= 2) or (slipped and match["says"]))
+    explicit = bool(
+        match["meant"] or (match["old"] and len(words) <= 2) or (slipped and match["says"])
+    )
     is_a_figure = figures and len(words) <= 1 and " of " not in value.text
     if has_verb(value.tokens) or not (explicit or (is_a_figure and (match["says"] or slipped))):
         return None
     for clause in earlier():
         span = _as_named(clause, match["old"]) or _comparable(clause, value)
         if span := span or (_last_name(clause) if explicit and value.tokens[-1].capital else None):
-            before, old, after = clause.text[: span[0]], clause.text[slice(*span)], clause.text[span[1] :]
+            before, old, after = (
+                clause.text[: span[0]],
+                clause.text[slice(*span)],
+                clause.text[span[1] :],
+            )
             if value.tokens[0].word in lexicon.LINKS:
                 before = _LEADS_TO_A_VALUE.sub("", before)
             return before + value + f"{after.rstrip('.!')}, not {old}"

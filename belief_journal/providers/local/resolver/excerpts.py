@@ -50,13 +50,18 @@ class Excerpt:
         start = len(self.text) - len(self.text.lstrip(characters))
         return self[start : len(self.text.rstrip(characters))]
 
-    def sub(self, pattern: re.Pattern[str] | regex.Pattern[str], new: str | Callable[[str], str]) -> Excerpt:
+    def sub(
+        self, pattern: re.Pattern[str] | regex.Pattern[str], new: str | Callable[[str], str]
+    ) -> Excerpt:
         """Each replacement stands for the whole of what it replaces."""
         texts, origins, done = list[str](), list[Span | None](), 0
         for match in pattern.finditer(self.text):
             text = new if isinstance(new, str) else new(match[0])
             texts += (self.text[done : match.start()], text)
-            origins += (*self.origins[done : match.start()], *[self.origin(*match.span())] * len(text))
+            origins += (
+                *self.origins[done : match.start()],
+                *[self.origin(*match.span())] * len(text),
+            )
             done = match.end()
         return Excerpt("".join(texts), tuple(origins)) + self[done:] if texts else self
 

@@ -89,6 +89,10 @@ class Interpreter:
         named = (self._claim(what, candidate.text, earlier) for what in selection.forgotten)
         claims = [replace(request, skip=FORGET) for request in named]
         alone = len(selection.kept) == 1 and selection.whole and not selection.forgotten
+        opening = selection.kept and selection.kept[0].words.origin()
+        if opening and (skipped := candidate.text[: opening[0]]).count(" ") > 2:
+            # "That reminds me of Joyce; I dislike his style"
+            earlier.append(Said(skipped, self._turn.speaker, self._listener))
         for kept, span in self._with_own_words(selection.kept, candidate.text):
             claim = self._claim(kept, candidate.text, earlier[-_SENTENCES_IN_REACH:])
             claims.append(claim if alone else replace(claim, span=span))

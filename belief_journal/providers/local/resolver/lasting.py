@@ -66,7 +66,9 @@ def _last_day(clause: Excerpt, turn: Turn) -> date | None:
     for mention in find_dates(clause.text, turn.said_at, lean="future")[-1:]:
         if mention.last_day and mention.last_day >= today and _ends_with(clause, mention, today):
             return mention.last_day
-    if span and (span["ahead"] or ((said.ongoing or said.verb == "be") and not clause.clause.perfect)):
+    if span and (
+        span["ahead"] or ((said.ongoing or said.verb == "be") and not clause.clause.perfect)
+    ):
         ends = find_dates(f"in {span['count'] or 'a '}{span['unit']}", turn.said_at)
         return ends[0].day if ends else None
     habitual = clause.clause.scopes
@@ -85,7 +87,9 @@ def _ends_with(clause: Excerpt, mention: DateMention, today: date) -> bool:
     of_a_person = _is_of_a_person(clause, said)
     says_where = said.verb in _SAYS_WHERE or (said.verb == "be" and bool(terms_of(said.rest)))
     is_now = mention.day is not None and mention.day <= today and not mention.repeats
-    return (of_a_person and says_where) or (is_now and (said.ongoing or said.verb in ("be", "have")))
+    return (of_a_person and says_where) or (
+        is_now and (said.ongoing or said.verb in ("be", "have"))
+    )
 
 
 def _is_of_a_person(clause: Excerpt, said: Gist) -> bool:

@@ -104,7 +104,9 @@ class Selector:
     def _clauses(self, text: str, start: int) -> Iterator[tuple[Kept, str | None]]:
         """Each clause of the sentence, made whole, with any reason not to keep it."""
         said = tidy(text)
-        asked = text.rstrip("!\"”') ").endswith(("?", "？")) and not _TELLS_BY_ASKING.match(said.text)
+        asked = text.rstrip("!\"”') ").endswith(("?", "？")) and not _TELLS_BY_ASKING.match(
+            said.text
+        )
         if asked and not _HAS_PARTS.search(said.text):
             yield Kept(said), QUESTION
             return

@@ -109,10 +109,18 @@ def _cut_at(said: Excerpt, at: int) -> _Cut | None:
     before, after = tokens[:at], tokens[stop : stop + _LONGEST_CLAUSE]
     words = (t.word for t in tokens[at:stop] if t.word in _JOINS - {",", ":"})
     link, start = next(words, token.word), after[0].start if after else len(said.text)
-    opens = opening(after, before) or ("subject" if link in ("but", "so", "and") and _opens_late(after) else "")
-    question = asks(said.text[start:]) and link not in _SUBORDINATES and (link != "and" or has_verb(before))
+    opens = opening(after, before) or (
+        "subject" if link in ("but", "so", "and") and _opens_late(after) else ""
+    )
+    question = (
+        asks(said.text[start:])
+        and link not in _SUBORDINATES
+        and (link != "and" or has_verb(before))
+    )
     if start > token.start and (
-        _is_a_break(said.text, token, before, after) or question or (opens and _is_whole(before, link, opens, after))
+        _is_a_break(said.text, token, before, after)
+        or question
+        or (opens and _is_whole(before, link, opens, after))
     ):
         return _Cut(token.start, start, link, opens == "verb" and has_verb(before))
     return None
@@ -136,7 +144,9 @@ def _runs_on(before: Sequence[Token], after: Sequence[Token]) -> bool:
     """Whether "I" begins a new clause with no mark before it, as in "I'm Jo I live in Leeds"."""
     last = before[-1]
     ends = last.sort in (*TIME_SORTS, "number") or last.capital or last.key in ("now", "anymore")
-    return ends and before[0].word == "i" and has_verb(before) and has_verb(after) and len(after) > 2
+    return (
+        ends and before[0].word == "i" and has_verb(before) and has_verb(after) and len(after) > 2
+    )
 
 
 def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[Token]) -> bool:
@@ -144,24 +154,46 @@ def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[To
     first, following, verb = before[0], after[0].word, has_verb(before)
     if link in _SUBORDINATES or (first.key == "if" and link != "but"):
         return False
-    fronted = first.key in _SETS_THE_SCENE or first.sort in TIME_SORTS or (first.key in _SAYS_WHEN and not verb)
-    unfinished = fronted and "," not in keys_of(before) and "i" not in keys_of(before[2:]) or (first.key in lexicon.CONDITIONS and "," not in keys_of(before))
+    fronted = (
+        first.key in _SETS_THE_SCENE
+        or first.sort in TIME_SORTS
+        or (first.key in _SAYS_WHEN and not verb)
+    )
+    unfinished = (
+        fronted
+        and "," not in keys_of(before)
+        and "i" not in keys_of(before[2:])
+        or (first.key in lexicon.CONDITIONS and "," not in keys_of(before))
+    )
     if link == ":":
         return following in _SPEAKERS
     if link == ",":
         # "My sister, Ada, lives in Lima" has its verb still to come.
-        remark = following in ("i", "we") or (opens == "subject" and first.word not in ("my", "our", "the"))
+        remark = following in ("i", "we") or (
+            opens == "subject" and first.word not in ("my", "our", "the")
+        )
         return not unfinished and (verb or remark)
     if link in _ADDS:
-        return verb and (following in _SPEAKERS or (opens == "verb" and bool(parse(list(before)).rest)))
+        return verb and (
+            following in _SPEAKERS or (opens == "verb" and bool(parse(list(before)).rest))
+        )
     if link != "and":
         return True
-    if first.key in lexicon.CONDITIONS and unfinished or not verb or before[-1].word in ("me", "both"):
+    if (
+        first.key in lexicon.CONDITIONS
+        and unfinished
+        or not verb
+        or before[-1].word in ("me", "both")
+    ):
         return False
     if opens == "subject":
         # In "I think schools and roads need money", the subject began before the "and".
         return parse(list(before)).verb not in lexicon.REPORTING or following in _SPEAKERS
-    return "base" not in known_forms(following) or following in lexicon.AUXILIARIES or _takes_another_verb(before)
+    return (
+        "base" not in known_forms(following)
+        or following in lexicon.AUXILIARIES
+        or _takes_another_verb(before)
+    )
 
 
 def _takes_another_verb(before: Sequence[Token]) -> bool:
@@ -169,4 +201,6 @@ def _takes_another_verb(before: Sequence[Token]) -> bool:
     clause = parse(list(before))
     after_to = (b.word for a, b in pairwise(clause.rest) if a.word == "to")
     infinitive = any("base" in known_forms(word) and word != "work" for word in after_to)
-    return bool(clause.verb and clause.rest) and not (infinitive or clause.modal or clause.mood == "past")
+    return bool(clause.verb and clause.rest) and not (
+        infinitive or clause.modal or clause.mood == "past"
+    )

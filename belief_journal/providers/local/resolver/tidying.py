@@ -19,7 +19,9 @@ _CASUAL = re.compile(
 _OPENS = r"(?:^|(?<=, )|(?<=and )|(?<=but )|(?<=so ))"
 # These are also other words, so what follows them decides.
 _RESPELLINGS = {
-    pattern(r"""\bits(?= (?:an?|the|my|not|now|been|actually|just|so|on|at|in|called|really|due|off|over|gone|done|\d))"""): "it's",
+    pattern(
+        r"""\bits(?= (?:an?|the|my|not|now|been|actually|just|so|on|at|in|called|really|due|off|over|gone|done|\d))"""
+    ): "it's",
     pattern(rf"{_OPENS}were(?= (?:on|in|at|now|not|all|using|moving|going|getting)\b)"): "we're",
     pattern(rf"{_OPENS}id(?= (?:like|love|rather|prefer|say)\b)"): "I'd",
     pattern(rf"{_OPENS}ill(?= (?:be|have|do|go|get|try|take|need)\b)"): "I'll",
@@ -53,7 +55,7 @@ _LEAD_INS = (
     r"""(?:please be (?:advised|aware|informed)|did (?:you know|i (?:tell you|mention)))(?: that)?\s""",
     rf"""(?:i )?(?:just )?(?:wanted|want|thought i'd|forgot|meant|have) (?:to )?(?:let you know|tell you|mention|say|add|share|admit)(?: that|,|:)? {_ABOUT_ME}""",
     rf"""(?:(?:it|that|this|which) (?:\w+ly |also |just )?(?:makes|made|got) me think(?:ing)?(?: about| of)?|i(?:'ve| have| was)? (?:just |recently |actually )*(?:remembered|reali[sz]ed|noticed|found(?: out)?|learned|thinking about))(?: that| how much| how)? {_ABOUT_ME}""",
-    r"""(?:(?:it's|that's|which is) (?:a lot |kind of |just )?(?:why|like how)|i'm afraid) (?=i\b)""",
+    r"""(?:(?:it's|that's|which is) why|(?!i\b)[^;]{0,40}?\b(?:like|similar to) how|i'm afraid) (?=i\b)""",
 )
 _LEAD_IN = pattern(f"(?:{'|'.join(_LEAD_INS)})+")
 _TRAILING = pattern(

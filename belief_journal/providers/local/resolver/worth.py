@@ -44,7 +44,9 @@ _FOR_THIS_REPLY = pattern(
 _GREETINGS = word_set("hi hello hey yo bye goodbye hiya morning afternoon evening later soon see")
 _THANKS = word_set("thanks thank thx ty cheers appreciate")
 _POINTERS = word_set("it that this these those they there which them one")
-_GENERAL = word_set("a an some any many most every people nothing something no such what how each other")
+_GENERAL = word_set(
+    "a an some any many most every people nothing something no such what how each other"
+)
 _GENERALISES = word_set("can could would may might")
 _SEEMS = word_set("seem sound look feel mean help depend show remind bring matter highlight")
 _SAYS_IT_IS_OVER = word_set("finished sorted cancelled gone off")
@@ -84,7 +86,9 @@ def unworthy(said: Excerpt, listener: Listener) -> str | None:
 
 def _is_a_name(token: Token) -> bool:
     capital = token.capital and not token.first and token.word not in ("i", "ai")
-    return not token.sort and ((capital and token.key not in _TALK) or token.key in meanings.FIRST_NAMES)
+    return not token.sort and (
+        (capital and token.key not in _TALK) or token.key in meanings.FIRST_NAMES
+    )
 
 
 class _Weighing:
@@ -109,7 +113,9 @@ class _Weighing:
             inner = _Weighing(self.said[hedge.end() :], self.listener)
             opener = keys_of(inner.clause.subject[:1])
             return inner.reason() if {"i", "my", *meanings.FIRST_NAMES} & set(opener) else REMARK
-        if text.lower().startswith("see you") or (_ABOUT_THE_TALK.match(_DEGREE.sub("", text)) and not self.exact):
+        if text.lower().startswith("see you") or (
+            _ABOUT_THE_TALK.match(_DEGREE.sub("", text)) and not self.exact
+        ):
             return SMALL_TALK
         if _FOR_THIS_REPLY.match(text) or self._is_about_the_agent():
             return REQUEST
@@ -126,8 +132,12 @@ class _Weighing:
     def _is_about_the_agent(self) -> bool:
         """ "You" is beside the point in "I use Jira, in case you need it"."""
         near = keys_of([*self.clause.subject, *self.clause.rest[:3]])
-        in_passing = self.clause.subject and self.specific and lexicon.SECOND_PERSON.isdisjoint(near)
-        return self.listener.is_an_agent and bool(self.keys & lexicon.SECOND_PERSON) and not in_passing
+        in_passing = (
+            self.clause.subject and self.specific and lexicon.SECOND_PERSON.isdisjoint(near)
+        )
+        return (
+            self.listener.is_an_agent and bool(self.keys & lexicon.SECOND_PERSON) and not in_passing
+        )
 
     def _has_a_verb(self) -> bool:
         """The parser guesses at a verb that it does not know, and "just some errands" has none."""
@@ -143,9 +153,21 @@ class _Weighing:
         first = self.tokens[0]
         if not self.content or first.word in lexicon.CONJUNCTIONS | {"like", "especially", "such"}:
             return False
-        known = first.key in meanings.KNOWN_WORDS or first.key in lexicon.FUNCTION_WORDS or known_forms(first.word)
-        may_be_a_name = first.key in meanings.MATTERS and first.key not in meanings.IN_MATTER or (first.capital and not known and len(self.content) > 1)
-        names = (self.named or may_be_a_name) and self.keys.isdisjoint(_OPINIONS | {"absolutely"}) and len(self.tokens) > 1
+        known = (
+            first.key in meanings.KNOWN_WORDS
+            or first.key in lexicon.FUNCTION_WORDS
+            or known_forms(first.word)
+        )
+        may_be_a_name = (
+            first.key in meanings.MATTERS
+            and first.key not in meanings.IN_MATTER
+            or (first.capital and not known and len(self.content) > 1)
+        )
+        names = (
+            (self.named or may_be_a_name)
+            and self.keys.isdisjoint(_OPINIONS | {"absolutely"})
+            and len(self.tokens) > 1
+        )
         ends = self.tokens[-1].key in _SAYS_IT_IS_OVER or keys_of(self.tokens[:2]) == ("no", "more")
         return bool(self.figures or "=" in self.keys or ends or names)
 
@@ -162,7 +184,9 @@ class _Weighing:
         if subject[0].word not in lexicon.FIRST_PERSON or not rest:
             return False
         nouns = (t for t in (*subject, *rest) if t.plural or not known_forms(t.word) - {"base"})
-        return self.clause.verb == "work" or bool(terms_of(nouns) - _TALK - {"love", "want", "need"})
+        return self.clause.verb == "work" or bool(
+            terms_of(nouns) - _TALK - {"love", "want", "need"}
+        )
 
     def _of_the_speaker(self) -> str | None:
         said, clause = self.said.gist, self.clause
@@ -183,10 +207,19 @@ class _Weighing:
         """Whether a clause about someone or something else is more than a remark on the topic."""
         clause, said, first = self.clause, self.said.gist, self.clause.subject[0]
         personal = bool(self.keys & lexicon.FIRST_PERSON)
-        judges = clause.verb in _SEEMS | {"be"} and not _OPINIONS.isdisjoint(keys_of(clause.rest[:4]))
+        judges = clause.verb in _SEEMS | {"be"} and not _OPINIONS.isdisjoint(
+            keys_of(clause.rest[:4])
+        )
         judges = judges or keys_of(clause.rest[:2]) in (("more", "about"), ("all", "about"))
-        muses = judges or clause.verb in _SEEMS or clause.modal in _GENERALISES or (clause.verb == "make" and "me" in self.keys)
-        news = said.ended is not None or said.changing is not None or said.done or bool(clause.change)
+        muses = (
+            judges
+            or clause.verb in _SEEMS
+            or clause.modal in _GENERALISES
+            or (clause.verb == "make" and "me" in self.keys)
+        )
+        news = (
+            said.ended is not None or said.changing is not None or said.done or bool(clause.change)
+        )
         if first.word in lexicon.SECOND_PERSON:
             return not muses and (self.specific or len(self.tokens) <= _SHORT)
         if self.exact and not clause.modal:
@@ -196,18 +229,25 @@ class _Weighing:
                 return True
         if first.word in _POINTERS and len(clause.subject) == 1:
             acts = first.word == "they" or (first.word == "it" and clause.verb != "be")
-            telling = self.specific or news or "my" in self.keys or (acts and len(self.tokens) <= _SHORT)
+            telling = (
+                self.specific or news or "my" in self.keys or (acts and len(self.tokens) <= _SHORT)
+            )
             return not muses and telling and (len(self.tokens) <= 8 or clause.mood == "past")
         of_someones_work = "'s" in keys_of(clause.subject) or first.word in lexicon.OWN
         if of_someones_work and (muses or not WORKS.isdisjoint(keys_of(clause.subject))):
             return said.changed and self.specific
-        if first.word in ("he", "she", "his", "her") or first.key in meanings.FIRST_NAMES | lexicon.RELATIONS:
+        if (
+            first.word in ("he", "she", "his", "her")
+            or first.key in meanings.FIRST_NAMES | lexicon.RELATIONS
+        ):
             return True
         if muses or self.tokens[0].word in _OPINIONS | {"same"} or "," in keys_of(self.tokens[:2]):
             return False
         if self.keys & {"my", "our"}:
             return True
-        echoes = len(self.content) > 1 and 2 * len(self.content & self.listener.last_said()) > len(self.content)
+        echoes = len(self.content) > 1 and 2 * len(self.content & self.listener.last_said()) > len(
+            self.content
+        )
         if echoes or (first.word in _GENERAL | _POINTERS and not (self.specific or news)):
             return False
         return personal or news or self.figures or len(self.tokens) <= _LONGEST_PLAIN_FACT
