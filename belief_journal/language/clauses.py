@@ -34,7 +34,8 @@ _NEGATIONS = frozenset({"not", "never", "no longer"})
 _EMPHASIS = word_set("really very quite extremely highly fluently")
 _EMPTY = word_set("currently still actually already finally officially indeed please")
 _EMPTY |= word_set(
-    "honestly lately personally basically literally simply kinda sorta fully unfortunately sadly completely successfully originally"
+    """honestly lately personally basically literally simply kinda sorta fully unfortunately sadly
+    completely successfully originally"""
 )
 _ADVERBS = FREQUENCIES | _EMPHASIS | _EMPTY | _NEGATIONS
 _ADVERBS |= word_set("now also only just maybe recently anymore formerly previously instead")

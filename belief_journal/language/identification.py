@@ -18,11 +18,12 @@ _SHARED = word_set(
 )
 _FOREIGN = (
     word_set(
-        """ich bin ist und nicht nach mein meine der das ein eine wir habe mit bei seit wohne je suis
-    est et les des une mon mes nous avec dans pour pas il elle j'ai j'habite c'est yo soy el los las
-    una mi mis en y que vivo tengo con del por es estoy gusta sono ho mio mia miei che di della eu
-    sou meu minha um uma em moro tenho nao ik ben mijn het een naar wij niet woon jag och ett jeg
-    og har er jestem mam nie sie w z ja olen saya aku dan ben bir ve ako ang mera hai hoon"""
+        """ich bin ist und nicht nach mein meine der das ein eine wir habe mit bei seit wohne je
+        suis est et les des une mon mes nous avec dans pour pas il elle j'ai j'habite c'est yo soy
+        el los las una mi mis en y que vivo tengo con del por es estoy gusta sono ho mio mia miei
+        che di della eu sou meu minha um uma em moro tenho nao ik ben mijn het een naar wij niet
+        woon jag och ett jeg og har er jestem mam nie sie w z ja olen saya aku dan ben bir ve ako
+        ang mera hai hoon"""
     )
     - FIRST_NAMES
 )

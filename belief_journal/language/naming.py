@@ -1,4 +1,4 @@
-"""The words of a clause that say which thing is meant, and whether two clauses mean the same one."""
+"""The words of a clause that say which thing is meant, and whether two clauses mean the same."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def terms_of(tokens: Iterable[Token]) -> Terms:
 
 
 def term_of(token: Token) -> str:
-    """Its key, or a verb's base form. Empty for a word that does not tell one thing from another."""
+    """Its key, or a verb's base form. Empty for a word that tells no thing from another."""
     if token.sort:
         return token.key if token.sort in ("code", "url", "email") else ""
     return _term(token.word, token.key)

@@ -30,10 +30,8 @@ def as_news(found: Gist, clause: Clause) -> Gist:
     matches = list(PREDICATES.matches(found.verb, found.rest))
     if found.kind == "event" and any(meaning == "acquires" for meaning, _ in matches):
         # "Got a coffee for $4" and "got 7,000 steps" begin nothing.
-        counted = (
-            any(m.unit == "money" for m in measures_of(found.rest))
-            or keys_of(found.rest[:1])
-            and found.rest[0].sort == "number"
+        counted = any(m.unit == "money" for m in measures_of(found.rest)) or (
+            keys_of(found.rest[:1]) and found.rest[0].sort == "number"
         )
         found = replace(found, acquires=not counted or bool(found.names))
     for meaning, rest in matches:

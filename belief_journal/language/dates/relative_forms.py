@@ -127,9 +127,7 @@ def _weekday(match: re.Match[str], said: Utterance) -> Reading | None:
     return replace(found, repeats=None if which else "week")
 
 
-@forms(
-    rf"(?P<count>[2-9]|two|three|four|five|six) (?P<weekday>{any_of(WEEKDAYS)})s (?P<way>ago|from now)"
-)
+@forms(rf"(?P<count>[2-9]|two|three|four) (?P<weekday>{any_of(WEEKDAYS)})s (?P<way>ago|from now)")
 def _counted_weekday(match: re.Match[str], said: Utterance) -> Reading:
     weeks, weekday = number(match["count"]), WEEKDAYS[match["weekday"]]
     days = -7 * weeks if match["way"] == "ago" else 7 * weeks - 6

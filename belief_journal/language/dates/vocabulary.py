@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from belief_journal.language.dates.arithmetic import Grain
+from belief_journal.language.lexicon import word_set
 from belief_journal.language.patterns import any_of
 
 
@@ -74,8 +75,11 @@ YEAR = (
 COUNT = rf"(?:\d{{1,4}}|{_CARDINAL}|(?:a )?(?:couple(?: of)?|few)|several|an?)"
 AMOUNT = rf"{COUNT}(?: more)?(?:-| )(?:(?:business|working) )?{any_of(UNITS)}s?\b"
 DURATION = rf"{AMOUNT}(?:,?(?: and)? {AMOUNT}){{0,3}}"
-CUES = """today tonight tonite morning afternoon evening tomorrow tomorow tommorow tommorrow tmr tmrw
-    yesterday yday night eod eow eom eoq eoy business ago ages while time spring summer autumn fall winter""".split()
+CUES = word_set(
+    """today tonight tonite morning afternoon evening night tomorrow tomorow tommorow tommorrow tmr
+    tmrw yesterday yday eod eow eom eoq eoy business ago ages while time spring summer autumn fall
+    winter"""
+)
 """The words besides months, weekdays, units and figures of which a date may hold only one."""
 NEXT = "next|following|coming|upcoming"
 LAST = "last|past|previous"

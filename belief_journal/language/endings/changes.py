@@ -39,7 +39,7 @@ def changed(old: Gist, new: Gist) -> Match:
 def _in_words(
     old: Gist, new: Gist, found: Match, thing: Sequence[Token], value: Sequence[Token]
 ) -> Match:
-    """The new value is a word or a name, so it is harder to tell that it answers the same question."""
+    """The new value is a word or a name, so it may answer another question."""
     fresh, stale = terms_of(value) - old.terms, old.terms - new.terms
     happened = new.kind == "event"
     if not stale or old.kind == "task" or not (fresh or happened):
@@ -71,7 +71,7 @@ def _before_what_it_replaces(value: Sequence[Token]) -> Sequence[Token]:
 
 def _as_values(measures: list[Measure], value: Sequence[Token]) -> list[Measure]:
     """In "moved to Lima yesterday", the date is when it changed, and not the new value."""
-    if measures and terms_of(value[:1]) or (measures and measures[0].sort not in ("date", "clock")):
+    if measures and (terms_of(value[:1]) or measures[0].sort not in ("date", "clock")):
         return [measure for measure in measures if measure.sort != "date"]
     return measures
 

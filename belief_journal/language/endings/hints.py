@@ -1,4 +1,4 @@
-"""Signs that a fact has changed, in news whose verb says nothing certain. They only raise a doubt."""
+"""Signs that a fact has changed, in news whose verb says nothing sure. They only raise a doubt."""
 
 from __future__ import annotations
 
@@ -54,11 +54,9 @@ def _another_figure(old: Gist, new: Gist) -> bool:
         rates = all(any(measure.sort == "rate" for measure in side) for side in (ours, theirs))
         telling = shared or units - _COMMON_UNITS or (rates and units - {"", "money"})
         return bool(telling) and (new.changed or new.verb not in _EVERYDAY)
-    # With no word of change, only a thing's own setting is put in doubt, and only if all else is alike.
-    alike = (
-        new.terms - _COMMON_UNITS <= old.terms
-        or old.terms - _COMMON_UNITS <= new.terms - {"final"}
-        and "final" in new.terms
+    # With no word of change, only a thing's own setting is doubted, and only if all else is alike.
+    alike = new.terms - _COMMON_UNITS <= old.terms or (
+        old.terms - _COMMON_UNITS <= new.terms - {"final"} and "final" in new.terms
     )
     is_a_setting = {old.verb, new.verb} <= _STATES_A_SETTING | {"", "raise"} and not differ(
         *(amounts(measures_of(s.subject)) for s in (old, new))

@@ -1,4 +1,4 @@
-"""Whether two clauses are about one person, and endings that are between two: a parting, a handover."""
+"""Whether two clauses are about one person, and the endings that take two: parting, handover."""
 
 from __future__ import annotations
 
@@ -47,9 +47,8 @@ def handed_over(old: Gist, new: Gist) -> Match:
         return old.is_named_by(duty) if gives_it_up and holds_it else Match.none
     if not (holder and new.changed):
         return Match.none
-    if (
-        new.verb == TAKE_OVER
-        or (new.verb in _IN_CHARGE or is_in_charge(new))
+    if new.verb == TAKE_OVER or (
+        (new.verb in _IN_CHARGE or is_in_charge(new))
         and (old.verb in _IN_CHARGE or is_in_charge(old))
     ):
         found = old.is_named_by(duty) if terms_of(duty) else Match(bool(holder & new.terms))

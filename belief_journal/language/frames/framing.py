@@ -149,9 +149,9 @@ def _by_verb(clause: Clause, table: Table) -> Frame | None:
         if [token.key for token in rest[1:]] == ["year old"]:
             rest = rest[:1]
         value, parts = divide(rest)
-        if value.determiner == "a" and parts and parts[0].link == "in":
-            if "place" in parts[0].value.sorts & attribute.row.values:  # "In a flat in Oslo"
-                value, parts = parts[0].value, [Part("which", value), *parts[1:]]
+        within = value.determiner == "a" and parts and parts[0].link == "in"
+        if within and "place" in parts[0].value.sorts & attribute.row.values:
+            value, parts = parts[0].value, [Part("which", value), *parts[1:]]  # "A flat in Oslo"
         owner = clause.subject
         if role == "converses":
             if "name" not in value.sorts and _GROUPS.isdisjoint(value.keys[-1:]):
@@ -234,12 +234,12 @@ def _plain(clause: Clause) -> Frame:
     if has_happened(clause) and (found := next(_REPLACES.matches(verb, rest), None)):
         return _build(clause, clause.subject, ANY_HABIT, *divide(found[1]), event=True)
     value, parts = divide(rest)
-    if verb == "join" and has_happened(clause) and parts and parts[0].link == "as":
-        if "organisation" in value.sorts and "profession" in parts[0].value.sorts:
-            result = _build(
-                clause, clause.subject, "employer", value, parts, event=True, details=("as",)
-            )
-            return result._replace(single=frozenset({"organisation"}))
+    joined_as = verb == "join" and has_happened(clause) and parts and parts[0].link == "as"
+    if joined_as and "organisation" in value.sorts and "profession" in parts[0].value.sorts:
+        result = _build(
+            clause, clause.subject, "employer", value, parts, event=True, details=("as",)
+        )
+        return result._replace(single=frozenset({"organisation"}))
     paid = "profession" in value.sorts and value.keys[-1] not in _ALSO_PASTIMES
     if verb == "be" and paid and not clause.modal:
         result = _build(clause, clause.subject, "occupation", value, parts, details=("at", "for"))

@@ -83,9 +83,9 @@ def _read_couple(clause: Clause) -> None:
 def _read_intent(clause: Clause) -> None:
     """ "Her goal is to run" says that she aims to run."""
     words = [token.key for token in clause.subject]
-    if clause.verb == "be" and words[-2:-1] == ["'s"] and words[-1] in _NOUNS_OF_INTENT:
-        if clause.rest and clause.rest[0].word == "to":
-            clause.subject, clause.verb = clause.subject[:-2], _NOUNS_OF_INTENT[words[-1]]
+    intends = words[-2:-1] == ["'s"] and words[-1] in _NOUNS_OF_INTENT
+    if intends and clause.verb == "be" and clause.rest and clause.rest[0].word == "to":
+        clause.subject, clause.verb = clause.subject[:-2], _NOUNS_OF_INTENT[words[-1]]
 
 
 def _read_modal(clause: Clause) -> None:

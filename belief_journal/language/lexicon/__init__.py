@@ -102,14 +102,14 @@ PRAISE = word_set(
 
 CASUAL = {
     pair.partition("=")[0]: pair.partition("=")[2].replace("_", " ")
-    for pair in """
+    for pair in word_set("""
     im=i'm ive=i've hes=he's shes=she's thats=that's whats=what's theres=there's theyre=they're
     theyve=they've weve=we've youre=you're youve=you've heres=here's u=you ur=your gonna=going_to
     wanna=want_to gotta=have_to hafta=have_to bc=because cuz=because cos=because coz=because
     tho=though rn=right_now atm=at_the_moment pls=please plz=please bf=boyfriend gf=girlfriend
     appt=appointment bday=birthday fav=favorite fave=favourite abt=about thru=through til=until
     teh=the hte=the adn=and nad=and wiht=with taht=that jsut=just nvm=never_mind idk=i_don't_know
-    mtg=meeting yrs=years yr=year wk=week wks=weeks alot=a_lot luv=love w=with n=and nite=night finaly=finally ya=you
-    """.split()
+    mtg=meeting yrs=years yr=year wk=week wks=weeks alot=a_lot luv=love w=with n=and nite=night
+    finaly=finally ya=you""")
 } | {verb.replace("'", ""): verb for verb in CONTRACTIONS if "'" in verb}
 """Spellings that people type in chat, and what they stand for."""

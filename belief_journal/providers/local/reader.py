@@ -19,7 +19,8 @@ from belief_journal.language.text import normalize
 
 _CACHED_READINGS = 8192
 _CORRECTS = pattern(
-    r"^\W*(?:\w+\W+){0,2}(?:correction|update|oops|whoops|typo|scratch that|change of plans?|my (?:bad|mistake))\W*[,.:!-]"
+    r"^\W*(?:\w+\W+){0,2}(?:correction|update|oops|whoops|typo|scratch that|change of plans?"
+    r"|my (?:bad|mistake))\W*[,.:!-]"
     r"|^\W*(?:\w+\W+)?(?:actually|oops|whoops|turns out)\b"
 )
 

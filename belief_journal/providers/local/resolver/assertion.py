@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from belief_journal.core.turns import Turn
+from belief_journal.language.lexicon import word_set
 from belief_journal.language.patterns import pattern
 from belief_journal.language.sentences import sentence_spans
 from belief_journal.language.text import normalize
@@ -18,56 +19,83 @@ UNCLEAR = "unclear"
 _OPENS = (
     r"(?:^|(?<=[,;:.!?] )|(?<=\bso )|(?<=\bok )|(?<=\bbut )|(?<=\bnow )|(?<=\bjust )|(?<=\bokay ))"
 )
-_TEXTS = """(?:e-?mail|text|message|letter|note|essay|paragraph|sentence|draft|bio|post|review|log|error
-    |output|trace|traceback|code|snippet|config|script|poem|song|lyrics?|story|line|caption|tweet|ad|advert
-    |listing|article|quote|speech|toast|intro|profile|ticket|complaint|reply|dm|blurb|passage|exercise)s?"""
+_TEXTS = """(?:e-?mail|text|message|letter|note|essay|paragraph|sentence|draft|bio|post|review|log
+    |error|output|trace|traceback|code|snippet|config|script|poem|song|lyrics?|story|line|caption
+    |tweet|ad|advert|listing|article|quote|speech|toast|intro|profile|ticket|complaint|reply|dm
+    |blurb|passage|exercise)s?"""
 _SUPPOSITION = pattern(
-    rf"""{_OPENS}(?:(?:let'?s |let us )(?:just )?)?(?:suppose|supposing|imagine|pretend|assume|assuming
+    rf"""{_OPENS}(?:(?:let'?s |let us )(?:just )?)?(?:suppose|supposing|imagine|pretend|assume
+    |assuming
     |picture this)\b|^(?:\w+,? )?say(?=,| that| i\b| we\b| my\b| our\b| for\b| someone| you\b)
     |\bpretend(?= (?:that |i\b|i'?m|we\b|you\b))
-    |\blet's (?:just )?(?:say|suppose|imagine|pretend|assume)\b|\bwhat if\b|\b(?:an?|to|just|we|us) pretend\b|\bhypothetical|\bin theory\b
-    |\bfor (?:the sake of|argument'?s sake)|\bthought experiment|\bin (?:an ideal|a perfect|a parallel) \w+
-    |\bin another life|\bi (?:dreamt|dreamed|had (?:a|this|the) (?:\w+ )?dream)\b|\bin (?:my|the) dream\b
-    |\b(?:made-up|made up|fake|dummy|fictional|imaginary|sample|example|test|placeholder|practice|word)
-    (?: \w+)? (?:data|user|persona|person|profile|sentence|input|record|scenario|problem|customer|case|bio)s?\b
+    |\blet's (?:just )?(?:say|suppose|imagine|pretend|assume)\b|\bwhat if\b
+    |\b(?:an?|to|just|we|us) pretend\b|\bhypothetical|\bin theory\b
+    |\bfor (?:the sake of|argument'?s sake)|\bthought experiment
+    |\bin (?:an ideal|a perfect|a parallel) \w+
+    |\bin another life|\bi (?:dreamt|dreamed|had (?:a|this|the) (?:\w+ )?dream)\b
+    |\bin (?:my|the) dream\b
+    |\b(?:made-up|made up|fake|dummy|fictional|imaginary|sample|example|test|placeholder|practice
+    |word)
+    (?: \w+)? (?:data|user|persona|person|profile|sentence|input|record|scenario|problem|customer
+    |case|bio)s?\b
     (?=[^.?!]*:)|\b(?:example|scenario|riddle|puzzle)\s*:"""
 )
 _ROLE_PLAY = pattern(
-    r"""\brole[- ]?play|\brp (?:time|with)|\blet'?s rp\b|\blet's (?:play|act out|do (?:a|some) (?:mock|improv|scene))|(?<!out of )\bin character\b
-    |\b(?:mock|pretend|practice) interview|\bimprov\b(?=.*\bi'll be\b)|\bmy (?:\w+ )?character\b(?=[^.?!]*(?::|backstory|speak|say))|\byou (?:be|play) (?:the|a|my)\b|^you(?:'re| are) the \w+(?: \w+)?(?:[.,]| and)(?<!best.)(?<!best)(?<!worst.)
-    |\bi'll (?:be|play) (?:the|a)\b(?=.*\byou\b)|\bin (?:my|the|this|our) (?:novel|story|screenplay|campaign|game|fic)\b
+    r"""\brole[- ]?play|\brp (?:time|with)|\blet'?s rp\b|\blet's (?:play|act out
+    |do (?:a|some) (?:mock|improv|scene))|(?<!out of )\bin character\b
+    |\b(?:mock|pretend|practice) interview|\bimprov\b(?=.*\bi'll be\b)
+    |\bmy (?:\w+ )?character\b(?=[^.?!]*(?::|backstory|speak|say))|\byou (?:be|play) (?:the|a|my)\b
+    |^you(?:'re| are) the \w+(?: \w+)?(?:[.,]| and)(?<!best.)(?<!best)(?<!worst.)
+    |\bi'll (?:be|play) (?:the|a)\b(?=.*\byou\b)|\bin (?:my|the|this|our) (?:novel|story|screenplay
+    |campaign|game|fic)\b
     |\bfor (?:my|a|the|our) (?:novel|screenplay|short story|d&d|dnd)\b(?=[^.?!]*:)"""
 )
 _MATERIAL = pattern(
-    rf"""\b(?:translate|proof-?read|correct|rewrite|reword|rephrase|polish|summari[sz]e|critique|shorten|paraphrase
+    rf"""\b(?:translate|proof-?read|correct|rewrite|reword|rephrase|polish|summari[sz]e|critique
+    |shorten|paraphrase
     |(?:fix|check|edit|improve|review|tidy|clean|grade|look over|read|explain|turn|put|make|rate)
     (?=[^.?!]*(?::|\b(?:{_TEXTS}|grammar|spelling|typos|wording|english|sound|following|below)\b)))
-    \b(?: up)?(?: \w+){{0,3}}? (?:this|these|the following|below)\b(?! (?:week|month|year|morning|evening|afternoon|out))
+    \b(?: up)?(?: \w+){{0,3}}? (?:this|these|the following|below)\b
+    (?! (?:week|month|year|morning|evening|afternoon|out))
     (?P<asked>)
-    |\b(?:translate|translation|proof-?read|grammar|how (?:do|would|can|to) (?:you |i )?say)\b(?=[^.?!]*:)
+    |\b(?:translate|translation|proof-?read|grammar|how (?:do|would|can|to) (?:you |i )?say)\b
+    (?=[^.?!]*:)
     |\b(?:is|does) this (?:\w+ )?(?:correct|right|ok|okay|grammatical|sound|read|make sense)\b
-    |\b(?:here'?s|here is|here are|this is|got this|found this|saw this|pasting|paste|forwarding|fwd)
+    |\b(?:here'?s|here is|here are|this is|got this|found this|saw this|pasting|paste|forwarding
+    |fwd)
     (?: [\w']+){{0,4}}? {_TEXTS}\b(?=[^.?!]*(?::|[.]?$))
-    |\b(?:wrote|writes|texted|emailed|messaged|posted|tweeted|says|said|reads|goes|replied|sent (?:me|us)|quote)
+    |\b(?:wrote|writes|texted|emailed|messaged|posted|tweeted|says|said|reads|goes|replied
+    |sent (?:me|us)|quote)
     \b[^.?!:]{{0,30}}:(?!\d|//)
     |\b(?:write|draft|compose|reply|respond|start|begin|open|word)\b[^.?!]*
-    (?::(?!\d|//)|\b(?:like this|saying|that says|as if|as though|pretending|in the (?:voice|style)|point of view|perspective|first person)\b)
+    (?::(?!\d|//)|\b(?:like this|saying|that says|as if|as though|pretending|in the (?:voice|style)
+    |point of view|perspective|first person)\b)
     |\b{_TEXTS}(?: [\w']+){{0,4}}:(?=\s*["“'\n])"""
 )
 _ASKS_FOR_WRITING = pattern(r"(?:^|\byou |\bplease |\bme )(?:write|draft|compose)\b")
 _IS_A_REQUEST = pattern(r"(?:^|[,;:.!?] |\b(?:you|please|pls|plz|me|just|now|and|to) )$")
 _BACK_TO_REALITY = pattern(
-    rf"""{_OPENS}(?:anyway|anyways|anyhow|btw|by the way|unrelated|separately|for context|for the record|ooc
-    |seriously|for real|in (?:reality|real life|actual fact|fact|truth)|irl|real talk|actually,? (?:i|my|we))\b
-    |\bout of character\b|\bback to (?:real|reality|normal|work|me)|\b(?:end|stop|enough|done)(?: \w+){{0,2}}
-     (?:role[- ]?play|game|pretend|scene)|\bin (?:reality|real life)\b|\birl\b|\bbut (?:really|actually)\b"""
+    rf"""{_OPENS}(?:anyway|anyways|anyhow|btw|by the way|unrelated|separately|for context
+    |for the record|ooc
+    |seriously|for real|in (?:reality|real life|actual fact|fact|truth)|irl|real talk
+    |actually,? (?:i|my|we))\b
+    |\bout of character\b|\bback to (?:real|reality|normal|work|me)
+    |\b(?:end|stop|enough|done)(?: \w+){{0,2}}
+     (?:role[- ]?play|game|pretend|scene)|\bin (?:reality|real life)\b|\birl\b
+    |\bbut (?:really|actually)\b"""
 )
 _TAKES_BACK = pattern(
-    r"""(?<!not )(?<!n't )(?<!you )(?<!you're )(?<!youre )(?<!no )(?<!be )\b(?:kidding|joking|jk|j/k|sike)\b(?! (?:me|aside|around|about)|\?)
-    |(?<!\S)/s\b|\b(?:that (?:was|is)|i'?m|i was|i am|it was) (?:obviously |just |being |a )*(?:sarcas|joke\b|lying|a lie)
-    |(?:^|(?<=[.,!…] )|(?<=lol )|(?<=haha ))(?:not|as if|yeah,? right|i wish|in my dreams|if only|sarcasm)(?=\s*(?:[.!,)]|$|lol|haha|[^\w\s]))
-    |(?<=[.!,] )(?:(?:actually|wait|no),? )*(?:forget|ignore|disregard) (?:that|what i (?:just )?said)(?=\W*$)
-    |\b(?:pulling your leg|taking the (?:mick|mickey|piss)|having a (?:lend|laugh)|(?:only|just) teasing|made that up|none of that is true|having you on|messing with you|winding you up|april fools)\b|\(sarcasm"""
+    r"""(?<!not )(?<!n't )(?<!you )(?<!you're )(?<!youre )(?<!no )(?<!be )\b
+    (?:kidding|joking|jk|j/k|sike)\b(?! (?:me|aside|around|about)|\?)
+    |(?<!\S)/s\b|\b(?:that (?:was|is)|i'?m|i was|i am|it was) (?:obviously |just |being |a )*
+    (?:sarcas|joke\b|lying|a lie)
+    |(?:^|(?<=[.,!…] )|(?<=lol )|(?<=haha ))(?:not|as if|yeah,? right|i wish|in my dreams|if only
+    |sarcasm)(?=\s*(?:[.!,)]|$|lol|haha|[^\w\s]))
+    |(?<=[.!,] )(?:(?:actually|wait|no),? )*(?:forget|ignore|disregard) (?:that
+    |what i (?:just )?said)(?=\W*$)
+    |\b(?:pulling your leg|taking the (?:mick|mickey|piss)|having a (?:lend|laugh)
+    |(?:only|just) teasing|made that up|none of that is true|having you on|messing with you
+    |winding you up|april fools)\b|\(sarcasm"""
 )
 _SARCASM = pattern(
     r"^(?:oh,? )?(?:yeah,? sure|sure,? and|oh,? sure|yeah,? and i'?m|right,? and i'?m)\b|🙄"
@@ -80,8 +108,10 @@ _QUOTATION = re.compile(
 _SPEAKS = pattern(r"\b(?:i|we|my|our|you|your)\b.* .* |[.!?] \w")
 _DELIMITED = re.compile(r"""\s*(?:"[^"]*"|“[^“”]*”|```.*?```)""", re.DOTALL)
 _CODE = re.compile(
-    r"^\W{0,2}(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d.*|^.*\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL)\b[:\] ].*"
-    r"|^\s*(?:Traceback \(|File \"|at [\w.$]+\(|\$ |>>> |def \w+\(|(?:const|let|var) \w+ =|import [\w.]+$|from \S+ import"
+    r"^\W{0,2}(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d.*"
+    r"|^.*\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL)\b[:\] ].*"
+    r"|^\s*(?:Traceback \(|File \"|at [\w.$]+\(|\$ |>>> |def \w+\(|(?:const|let|var) \w+ ="
+    r"|import [\w.]+$|from \S+ import"
     r"|SELECT |INSERT |UPDATE |[{}]|\"\w+\":|\w+(?:Error|Exception):).*|^.*(?:[{}]|\);)\s*$"
     r"|\b\w+ \w+ = [^=\n]*;.*|\b[\w.]+ ?= ?(?:[\w.]+\(|[\[{]).*|\b[\w.]+\((?:[\"']|\w+=).*",
     re.MULTILINE,
@@ -109,8 +139,8 @@ def takes_back_the_last_turn(text: str) -> bool:
     return bool(is_plain) and all(word in _BEFORE_TAKING_BACK for word in lead)
 
 
-_BEFORE_TAKING_BACK = frozenset(
-    "just only i was im m am lol lmao haha ha no nah ok okay sorry obviously btw wait".split()
+_BEFORE_TAKING_BACK = word_set(
+    "just only i was im m am lol lmao haha ha no nah ok okay sorry obviously btw wait"
 )
 
 

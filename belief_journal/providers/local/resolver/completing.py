@@ -21,27 +21,36 @@ _TO_DO = "I need to {}"
 # Each form, and the clause that its group `it` goes into.
 _SHORT_FORMS = {
     pattern(
-        rf"""{_PLEASE}(?:remind me|don't let me forget|i (?:must|mustn't|can't) forget|remember|don't forget) to (?P<it>.+)"""
+        rf"""{_PLEASE}(?:remind me|don't let me forget|i (?:must|mustn't|can't) forget|remember
+    |don't forget) to (?P<it>.+)"""
     ): _TO_DO,
     pattern(rf"{_PLEASE}(?:add|put) (?P<it>.+) (?:to|on) {_LIST}"): _TO_DO,
     pattern(r"(?:to[- ]?do|task)s?(?: list)?(?: for \w+)?: (?P<it>.+)"): _TO_DO,
     pattern(
-        rf"""{_PLEASE}(?:remove|delete|cross|tick|take|scratch|drop) (?P<it>.+) (?:from|off) {_LIST}"""
+        rf"""{_PLEASE}(?:remove|delete|cross|tick|take|scratch|drop) (?P<it>.+) (?:from
+    |off) {_LIST}"""
     ): "I removed {} from the list",
     pattern(
         rf"""{_PLEASE}(?:call me|(?:my |the )?name's) (?P<it>[\w-]+(?: (?-i:[A-Z])[\w-]+)?)[.!]*$"""
     ): "My name is {}",
     pattern(r"me and (?P<it>(?:my |the )?[\w-]+)(?= )"): "{} and I",
     pattern(
-        r"""(?:an? )?(?P<it>(?:[\w-]+ ){1,3}(?:fan|user|owner|student|nurse|teacher|dev|engineer|mom|mum|dad)) here\b"""
+        r"""(?:an? )?(?P<it>(?:[\w-]+ ){1,3}(?:fan|user|owner|student|nurse|teacher|dev|engineer|mom
+    |mum|dad)) here\b"""
     ): "I am a {}",
 }
 _LABEL = pattern(r"(?P<label>(?:[\w'-]+ ){0,5}[\w'-]+)\s*(?::|->|→) +(?P<value>\S.*)")
 _MY_OWN = pattern(
-    r"""(?:new|current|updated|favou?rite|preferred) |(?:name|age|job|employer|title|address|email|phone|number|diet|birthday|location|city|timezone|pronouns|allerg\w+|budget|goal)$"""
+    r"""(?:new|current|updated|favou?rite|preferred) |(?:name|age|job|employer|title|address|email
+    |phone|number|diet|birthday|location|city|timezone|pronouns|allerg\w+|budget|goal)$"""
 )
 _DESCRIBES_ME = pattern(
-    r"""(?:(?:also|still|now|not|very|super|really|severely|currently|officially|no longer) )*(?:allergic|vegan|vegetarian|pescatarian|based|married|engaged|divorced|single|pregnant|retired|lactose|diabetic|obsessed|hungover|jet-?lagged|done with|back (?:in|at|on|to|from)|off (?:to|work|sick|until|this|today)|out (?:of|sick|until|today|this)|on (?:call|holiday|vacation|leave)|ooo|wfh|away|sick|stuck|(?:a )?(?:big|huge) fan|born|in \w+ (?:until|this week|for))\b|(?:currently|now|still) (?:at|in|with) (?-i:[A-Z])"""
+    r"""(?:(?:also|still|now|not|very|super|really|severely|currently|officially|no longer) )*
+    (?:allergic|vegan|vegetarian|pescatarian|based|married|engaged|divorced|single|pregnant|retired
+    |lactose|diabetic|obsessed|hungover|jet-?lagged|done with|back (?:in|at|on|to|from)
+    |off (?:to|work|sick|until|this|today)|out (?:of|sick|until|today|this)
+    |on (?:call|holiday|vacation|leave)|ooo|wfh|away|sick|stuck|(?:a )?(?:big|huge) fan|born
+    |in \w+ (?:until|this week|for))\b|(?:currently|now|still) (?:at|in|with) (?-i:[A-Z])"""
 )
 _HEADS_A_TO_DO_LIST = pattern(r"\b(?:to[- ]?do|tasks?|errands|need to (?:get )?do(?:ne)?)\b")
 _WISHES_WELL = pattern(r"have an? (?:nice|good|great|lovely|look|go)\b")

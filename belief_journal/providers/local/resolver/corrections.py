@@ -12,7 +12,10 @@ from belief_journal.language.patterns import pattern
 from belief_journal.providers.local.resolver.excerpts import Excerpt, Span
 
 _CORRECTION = pattern(
-    r"""(?:(?P<meant>i meant?(?: to say)?|make (?:that|it))|(?P<says>(?:it's|it is|that's|that should be|it should be|should be)(?: actually| now)?|actually(?: it's| it is)?))?[,:]? ?\*?(?P<value>[^,;*]{1,40}?)\*?(?:,? (?:and )?not (?P<old>[^,;]{1,40}?))?(?: actually| instead)?[.!]*"""
+    r"""(?:(?P<meant>i meant?(?: to say)?|make (?:that|it))
+    |(?P<says>(?:it's|it is|that's|that should be|it should be|should be)(?: actually| now)?
+    |actually(?: it's| it is)?))?[,:]? ?\*?(?P<value>[^,;*]{1,40}?)\*?
+    (?:,? (?:and )?not (?P<old>[^,;]{1,40}?))?(?: actually| instead)?[.!]*"""
 )
 _SLIP = pattern(r"\b(?:typo|oops|whoops|sorry|correction|wait|no)\b|\*")
 _LEADS_TO_A_VALUE = re.compile(r"\b(?:in|at|on|for|to) $")
@@ -21,7 +24,7 @@ _LEADS_TO_A_VALUE = re.compile(r"\b(?:in|at|on|for|to) $")
 def corrected(
     said: Excerpt, around: str, earlier: Callable[[], Iterable[Excerpt]]
 ) -> Excerpt | None:
-    """`around` is the text that leads to the clause. `earlier` gives earlier clauses, latest first."""
+    """`around` is the text where the clause begins. `earlier` gives clauses, latest first."""
     match = _CORRECTION.fullmatch(said.text)
     if match is None or not (value := said.group(match, "value")).tokens:
         return None

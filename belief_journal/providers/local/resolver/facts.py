@@ -19,27 +19,35 @@ _STILL = r"(?: (?:also|still|currently|now|really))*"
 _IS = r"(?:'m|'s|'re| am| is| are)"
 _TITLE = r"an? [\w -]{2,40}?"
 _APPOSITION = pattern(
-    rf"\b(?P<whose>(?:my|our) {any_of(lexicon.REPLACEABLE)}),? \(?(?P<name>(?:dr\.? )?[\w-]+)\)?,?(?= )"
+    rf"""\b(?P<whose>(?:my|our) {any_of(lexicon.REPLACEABLE)}),? \(?(?P<name>(?:dr\.? )?[\w-]+)\)?,?
+    (?= )"""
 )
 _JOB_FORMS = [
     pattern(rf"{_WHO}(?P<verb>{_STILL} works?) (?P<first>(?:at|for) .+?),? (?P<second>as .+)"),
     pattern(
-        rf"{_WHO}(?P<verb>{_STILL} works?) (?P<first>as .+?) (?P<second>(?:at|for|in(?= (?-i:[A-Z]))) .+)"
+        rf"""{_WHO}(?P<verb>{_STILL} works?) (?P<first>as .+?) (?P<second>
+    (?:at|for|in(?= (?-i:[A-Z]))) .+)"""
     ),
     pattern(
-        rf"{_WHO}(?P<verb>{_STILL} (?:lives?|works?)) (?P<first>(?:in|at) .+?),? (?P<second>with (?:my|our|his|her|an?|\w+ \w+s$|(?-i:[A-Z])).*)"
+        rf"""{_WHO}(?P<verb>{_STILL} (?:lives?|works?)) (?P<first>
+    (?:in|at) .+?),? (?P<second>with (?:my|our|his|her|an?|\w+ \w+s$|(?-i:[A-Z])).*)"""
     ),
 ]
 _ROLE_AT = pattern(
-    rf"{_WHO}(?P<is>{_IS}{_STILL}) (?P<role>{_TITLE}) (?:at|for|with(?= (?-i:[A-Z]))) (?P<employer>.+)"
+    rf"""{_WHO}(?P<is>{_IS}{_STILL}) (?P<role>{_TITLE}) (?:at|for
+    |with(?= (?-i:[A-Z]))) (?P<employer>.+)"""
 )
 _ROLE_IN = pattern(
-    rf"{_WHO}(?P<is>{_IS}{_STILL}) (?P<role>{_TITLE}|\d\d|[\w-]+),? (?:(?P<verb>living|based|working|studying|from) |(?=in ))(?P<where>.+)"
+    rf"""{_WHO}(?P<is>{_IS}{_STILL}) (?P<role>{_TITLE}|\d\d|[\w-]+),? (?:
+    (?P<verb>living|based|working|studying|from) |(?=in ))(?P<where>.+)"""
 )
 _LISTS = pattern(
-    rf"""(?P<lead>{_WHO}(?:'ve(?: still)? got to|'ve got| got|{_STILL} (?:have got|have|has|own|owns|use|uses|take|takes|speak|speaks|play|plays
-    |need to(?! (?:go|try|sit))|have to|still need to|(?:don't|doesn't|can't) (?:eat|drink))|{_IS}{_STILL} (?:allergic to|on|taking|learning|using)
-    |(?P<tastes>{_STILL} (?:like|likes|love|loves|enjoy|enjoys|hate|hates))|(?P<be>{_IS})) )(?P<items>.+?)[.!]*"""
+    rf"""(?P<lead>{_WHO}(?:'ve(?: still)? got to|'ve got| got
+    |{_STILL} (?:have got|have|has|own|owns|use|uses|take|takes|speak|speaks|play|plays
+    |need to(?! (?:go|try|sit))|have to|still need to|(?:don't|doesn't|can't) (?:eat|drink))
+    |{_IS}{_STILL} (?:allergic to|on|taking|learning|using)
+    |(?P<tastes>{_STILL} (?:like|likes|love|loves|enjoy|enjoys|hate|hates))|(?P<be>{_IS})) )
+    (?P<items>.+?)[.!]*"""
 )
 _INTRODUCTION = pattern(r"i(?P<am>'m| am) (?P<name>[^\W\d]+(?: (?-i:[A-Z])[^\W\d]+)?)[.!]*")
 _BETWEEN_ITEMS = re.compile(r",? (?:and|&|plus|or) |, ")
@@ -115,7 +123,8 @@ def is_a_job(role: Excerpt, *, surely: bool = False) -> bool:
 
 
 _JOBS = lexicon.word_set(
-    "nurse chef dev lead pm vp ceo cto intern barista vet pilot architect agent rep tech coach student sre exec associate partner mechanic paramedic midwife"
+    """nurse chef dev lead pm vp ceo cto intern barista vet pilot architect agent rep tech coach
+    student sre exec associate partner mechanic paramedic midwife"""
 )
 
 

@@ -164,7 +164,7 @@ def _is_scheduled(found: Gist) -> bool:
 
 
 def _topic(statement: str, subjects: tuple[str, ...], turn: Turn) -> str | None:
-    """Only for an exact value. One place, firm or date may lie within another, so a judge decides."""
+    """Only for an exact value. A place, firm or date may lie within another: a judge decides."""
     frames = reader().read(statement, subjects, turn.speaker).frames
     if len(frames) != 1 or len(subjects) != 1:
         return None

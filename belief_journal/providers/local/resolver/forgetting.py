@@ -8,11 +8,17 @@ from belief_journal.providers.local.resolver.excerpts import Excerpt
 from belief_journal.providers.local.resolver.worth import REQUEST
 
 _FORGET = pattern(
-    r"""(?:(?:please|just|actually|oh|god|can you|could you|you can|i want you to|i'd like you to),? )*
-    (?:forget|(?:don't|do not) (?:remember|store|save|keep)|(?:delete|erase|remove|wipe|scrub|clear|drop)(?=.* (?:memory|info|information|record|i (?:said|told|mentioned))))\b
-    (?! to\b| it\W*$)(?: about)?(?: (?:what|everything|anything|all|the \w+|that \w+(?= about| i\b)))?
-    (?: (?:that )?i(?:'ve)? (?:ever |just )?(?:said|told you|mentioned))?(?: (?:about|that))? ?(?P<what>.*?)
-    (?: (?:information|info|thing|stuff|details?))?(?: from (?:your )?(?:memory|records?))?(?:,? please)?[\s.!?]*"""
+    r"""(?:(?:please|just|actually|oh|god|can you|could you|you can|i want you to
+    |i'd like you to),? )*
+    (?:forget|(?:don't|do not) (?:remember|store|save|keep)
+    |(?:delete|erase|remove|wipe|scrub|clear|drop)(?=.* (?:memory|info|information|record
+    |i (?:said|told|mentioned))))\b
+    (?! to\b| it\W*$)(?: about)?(?: (?:what|everything|anything|all|the \w+
+    |that \w+(?= about| i\b)))?
+    (?: (?:that )?i(?:'ve)? (?:ever |just )?(?:said|told you|mentioned))?(?: (?:about|that))? ?
+    (?P<what>.*?)
+    (?: (?:information|info|thing|stuff|details?))?(?: from (?:your )?(?:memory|records?))?
+    (?:,? please)?[\s.!?]*"""
 )
 _OF_MEMORY = pattern(r"\b(?:i|my|me|we|our|memory|info|information|record)\b")
 _JUST_SAID = pattern(r"\b(?:that|what i (?:just )?(?:said|told you))\W*(?:please\W*)?$")

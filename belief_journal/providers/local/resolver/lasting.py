@@ -16,14 +16,26 @@ from belief_journal.providers.local.resolver.excerpts import Excerpt
 from belief_journal.providers.local.resolver.times import ARRANGED, role_of
 
 _BEGINS = pattern(
-    r"""(?P<who>[\w-]+)(?:'m|'re|'s|'ll| am| are| is| will)?(?: be)?(?: \w+ly)?\s(?:(?P<job>(?:start|starts|starting|begin|beginning)(?: (?:work|working|(?:my|a|the) (?:new )?(?:job|role|gig)))? (?:at|with))|(?:move|moves|moving|relocate|relocating)(?: back)?(?: from [\w ]+?)? to) (?P<where>(?!the\b|an?\b|\d)[^,;]{2,40}?)(?: (?:on|in|from|at|as of|starting))?(?: the)? $"""
+    r"""(?P<who>[\w-]+)(?:'m|'re|'s|'ll| am| are| is| will)?(?: be)?(?: \w+ly)?\s
+    (?:(?P<job>(?:start|starts|starting|begin|beginning)(?: (?:work|working
+    |(?:my|a|the) (?:new )?(?:job|role|gig)))? (?:at|with))
+    |(?:move|moves|moving|relocate|relocating)(?: back)?(?: from [\w ]+?)? to) (?P<where>
+    (?!the\b|an?\b|\d)[^,;]{2,40}?)(?: (?:on|in|from|at|as of|starting))?(?: the)? $"""
 )
 _UNTIL = pattern(r"\b(?:until|till|through|back (?:on|by|in)|for the rest of) (?:the )?$")
 _FOR_A_TIME = pattern(
-    r"""\bfor (?P<ahead>the (?:next|coming) |another )?(?:the )?(?P<count>a few |a couple (?:of )?|couple (?:of )?|\w+ )?(?P<unit>day|night|week|weekend|fortnight|month)s?\b(?! now)"""
+    r"""\bfor (?P<ahead>the (?:next|coming) |another )?(?:the )?
+    (?P<count>a few |a couple (?:of )?|couple (?:of )?|\w+ )?
+    (?P<unit>day|night|week|weekend|fortnight|month)s?\b(?! now)"""
 )
 _PASSES_BY_ITSELF = pattern(
-    r"""\b(?:(?:have|has|got|caught|with|fighting|nursing) (?:an?|the|this) (?:\w+ ){0,2}(?:cold|flu|headache|fever|cough|hangover|sore throat|stomach bug|migraine)\b(?! (?!today|again|now|this|right|since|and|at)\w)|(?:'m|am|is|'re|are|feeling)(?: \w+)? (?:sick|ill|unwell|hungover|jet-?lagged|tired|exhausted|stressed|swamped|running late|stuck (?:in|at|on))\b(?! of)|(?:'m|am|'re|are)(?: currently| still)? (?:at the (?:airport|station|gym|office|store|shops?|doctor's|dentist)|on (?:the (?:train|bus|plane|way)|my way|holiday|vacation)))"""
+    r"""\b(?:(?:have|has|got|caught|with|fighting|nursing) (?:an?|the|this) (?:\w+ ){0,2}
+    (?:cold|flu|headache|fever|cough|hangover|sore throat|stomach bug|migraine)\b
+    (?! (?!today|again|now|this|right|since|and|at)\w)|(?:'m|am|is|'re|are|feeling)
+    (?: \w+)? (?:sick|ill|unwell|hungover|jet-?lagged|tired|exhausted|stressed|swamped|running late
+    |stuck (?:in|at|on))\b(?! of)|(?:'m|am|'re|are)(?: currently
+    | still)? (?:at the (?:airport|station|gym|office|store|shops?|doctor's|dentist)
+    |on (?:the (?:train|bus|plane|way)|my way|holiday|vacation)))"""
 )
 _BEGINS_SOMETHING = pattern(
     r"\b(?:start|begin|mov|join|launch|turn|gett|switch)\w*|\bfirst day|\b(?:am|'m|is) \d|\bfrom\b"

@@ -29,7 +29,7 @@ def open_object(said: Excerpt, *, follows_a_clause: bool) -> re.Match[str] | Non
 def with_object(
     said: Excerpt, pronoun: re.Match[str], earlier: Excerpt, sentence: str
 ) -> tuple[Excerpt, tuple[Reference, ...]]:
-    """The clause with the pronoun replaced by what `earlier` names, and a reference that says so."""
+    """The clause with what `earlier` names for its pronoun, and a reference that says so."""
     thing, span = _thing_in(earlier), said.origin(*pronoun.span())
     if not thing or not span:
         return said, ()

@@ -27,11 +27,14 @@ LONGEST_SENTENCE = 1_500
 QUESTION = "question"
 
 _TELLS_BY_ASKING = pattern(
-    r"""(?:\w+,? )?(?:(?:can|could|will|would) you (?:please )?(?:remember|note|keep in mind|remind me|add|remove|forget|always|never)|did (?:you know|i (?:tell you|mention)))\b"""
+    r"""(?:\w+,? )?(?:(?:can|could|will|would) you (?:please )?
+    (?:remember|note|keep in mind|remind me|add|remove|forget|always|never)
+    |did (?:you know|i (?:tell you|mention)))\b"""
 )
 _HAS_PARTS = re.compile(r"[,;:—–-]|\b(?:so|and|but) ")
 _QUALIFIES = pattern(
-    r"""(?:that|this)(?:'s| is| one's| one is)(?: just| only)? (?P<scope>(?:for|in|on|at) [^,;]{3,60}?)[.!]*$"""
+    r"""(?:that|this)(?:'s| is| one's| one is)(?: just| only)? (?P<scope>
+    (?:for|in|on|at) [^,;]{3,60}?)[.!]*$"""
 )
 _HEADING = re.compile(r"([^\n.!?]{3,80}):[ \t]*(?:\n[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+[^\n]*)+\Z")
 _ADDRESS = re.compile(r"^(\w+), |, (\w+)(?=[.!]*$)")

@@ -28,7 +28,11 @@ _SPEAKERS = word_set("i we my our")
 _COMMENTS = word_set("it that they which this")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|\([^()]*\)')
 _ASKS = pattern(
-    r"""(?:who|what|when|where|why|how|which (?:one|is|of))\b(?! i\b| we\b)|any (?:\w+ )?(?:ideas|tips|advice|thoughts|suggestions|rec\w+)|(?:can|could|do|does|did|is|are|will|would|should|have|has|am|was|shall|may)(?:n't)? (?:you|i|we|it|that|there|this|he|she|they)\b|(?:please )?(?:give|tell|show|help|find|suggest|recommend|explain) (?:me|us|some|a)\b"""
+    r"""(?:who|what|when|where|why|how|which (?:one|is|of))\b(?! i\b| we\b)
+    |any (?:\w+ )?(?:ideas|tips|advice|thoughts|suggestions|rec\w+)
+    |(?:can|could|do|does|did|is|are|will|would|should|have|has|am|was|shall|may)
+    (?:n't)? (?:you|i|we|it|that|there|this|he|she|they)\b
+    |(?:please )?(?:give|tell|show|help|find|suggest|recommend|explain) (?:me|us|some|a)\b"""
 )
 # Each clause is parsed again, so these keep the cost of a sentence in line with its length.
 _MOST_CLAUSES = 12
@@ -150,7 +154,7 @@ def _runs_on(before: Sequence[Token], after: Sequence[Token]) -> bool:
 
 
 def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[Token]) -> bool:
-    """Whether the words so far are a whole clause or a remark, and not the start of a longer one."""
+    """Whether the words so far are a whole clause or a remark, not the start of a longer one."""
     first, following, verb = before[0], after[0].word, has_verb(before)
     if link in _SUBORDINATES or (first.key == "if" and link != "but"):
         return False
@@ -159,11 +163,8 @@ def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[To
         or first.sort in TIME_SORTS
         or (first.key in _SAYS_WHEN and not verb)
     )
-    unfinished = (
-        fronted
-        and "," not in keys_of(before)
-        and "i" not in keys_of(before[2:])
-        or (first.key in lexicon.CONDITIONS and "," not in keys_of(before))
+    unfinished = (fronted and "," not in keys_of(before) and "i" not in keys_of(before[2:])) or (
+        first.key in lexicon.CONDITIONS and "," not in keys_of(before)
     )
     if link == ":":
         return following in _SPEAKERS
@@ -180,8 +181,7 @@ def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[To
     if link != "and":
         return True
     if (
-        first.key in lexicon.CONDITIONS
-        and unfinished
+        (first.key in lexicon.CONDITIONS and unfinished)
         or not verb
         or before[-1].word in ("me", "both")
     ):

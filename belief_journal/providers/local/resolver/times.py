@@ -24,7 +24,11 @@ _DEADLINE = re.compile(
     r" (?:the |\d\d?(?::\d\d)? ?[ap]m (?:on )?)?$"
 )
 ARRANGED = pattern(
-    r"""\b(?:(?:re)?booked|(?:re)?scheduled|listed|slated|fixed|planned|set|arranged|reserved|ordered|registered|signed up|invited|got|bought|made|pencill?ed|confirmed|put)\b.{0,50} for (?:the )?$|\b(?:moved|pushed|postponed|slipped|delayed|extended|bumped|changed|switched|shifted|rescheduled|brought)\b.{0,50} (?:to|until|from) (?:the )?$|\b(?:decided|agreed|promised|offered|asked \w+|told \w+|invited \w+|signed up|arranged) to\b"""
+    r"""\b(?:(?:re)?booked|(?:re)?scheduled|listed|slated|fixed|planned|set|arranged|reserved
+    |ordered|registered|signed up|invited|got|bought|made|pencill?ed|confirmed
+    |put)\b.{0,50} for (?:the )?$|\b(?:moved|pushed|postponed|slipped|delayed|extended|bumped
+    |changed|switched|shifted|rescheduled|brought)\b.{0,50} (?:to|until|from) (?:the )?$
+    |\b(?:decided|agreed|promised|offered|asked \w+|told \w+|invited \w+|signed up|arranged) to\b"""
 )
 """Words after which a date is ahead, although their verb is in the past."""
 _BEFORE_A_PARTICIPLE = word_set("be is are am get getting being") | lexicon.DETERMINERS - {
@@ -36,7 +40,8 @@ _HABITUAL = word_set(
     "always usually never often every each weekly normally typically prefer prefers"
 )
 _AHEAD = lexicon.MODALS | word_set(
-    "won't can't going plan plans planning please let need needs want wants hope hoping due schedule upcoming"
+    """won't can't going plan plans planning please let need needs want wants hope hoping due
+    schedule upcoming"""
 )
 _OVERDUE_DAYS = 21
 

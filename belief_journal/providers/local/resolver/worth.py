@@ -26,20 +26,28 @@ _OPINIONS = frozenset(meanings.items(_data["opinions"])) | lexicon.PRAISE
 _ABOUT_THE_TALK = pattern("|".join(_data["about_the_talk"]))
 _INSTRUCTION = pattern("|".join(_data["instructions"]))
 _DEGREE = pattern(
-    r"""(?<=\s)(?:really|just|actually|definitely|also|totally|so|very|pretty|quite|probably|honestly|particularly|especially|mainly|mostly|still|certainly|truly|literally|kinda|kind of|a bit|a little|more|absolutely|always|often|now)\s"""
+    r"""(?<=\s)(?:really|just|actually|definitely|also|totally|so|very|pretty|quite|probably
+    |honestly|particularly|especially|mainly|mostly|still|certainly|truly|literally|kinda|kind of
+    |a bit|a little|more|absolutely|always|often|now)\s"""
 )
 _WISH = pattern(
-    r"""(?:i |we )?(?:\w+ly )?wish\b|if\b|unless\b|(?:one|some) ?day\b|how i (?:\w+ )?(?:would|should|wish)|.*(?:\bwould|'d|\bcould)\b(?! (?:\w+ )?(?:prefer|like))(?:.* if\b| (?:kill|die|give anything)\b| love\b.*\b(?:one|some) ?day\b)"""
+    r"""(?:i |we )?(?:\w+ly )?wish\b|if\b|unless\b|(?:one|some) ?day\b
+    |how i (?:\w+ )?(?:would|should|wish)|.*(?:\bwould|'d|\bcould)\b(?! (?:\w+ )?(?:prefer|like))
+    (?:.* if\b| (?:kill|die|give anything)\b| love\b.*\b(?:one|some) ?day\b)"""
 )
 _HEDGE = pattern(
-    r"""i (?:\w+ )?(?:think|thought|believe|guess|reckon|suppose|know|feel like|feel that)(?: that)? (?!about|of\b)(?=(?:\S+ ){2})"""
+    r"""i (?:\w+ )?(?:think|thought|believe|guess|reckon|suppose|know|feel like|feel that)
+    (?: that)? (?!about|of\b)(?=(?:\S+ ){2})"""
 )
 # A remark may let fall a sum that was paid, or a taste: "..., a topic I really dislike".
 _TELLS_IN_PASSING = pattern(
-    r"""[$€£] ?\d+\.\d\d|^(?=.*\b(?:i|me|my)\b).*[$€£] ?\d|\w i (?:\w+ly |just |also )*(?:love|like|enjoy|dislike|hate|adore|prefer)\b(?! (?:it|that|this|how|to|the way|you|your)\b)"""
+    r"""[$€£] ?\d+\.\d\d|^(?=.*\b(?:i|me|my)\b).*[$€£] ?\d|\w i (?:\w+ly |just |also )*
+    (?:love|like|enjoy|dislike|hate|adore|prefer)\b(?! (?:it|that|this|how|to|the way|you
+    |your)\b)"""
 )
 _FOR_THIS_REPLY = pattern(
-    r"""(?!i\b|we\b|my\b|our\b).*\b(?:for this one|this time|(?:this|the|your) (?:answer|reply|response))\W*$"""
+    r"""(?!i\b|we\b|my\b|our\b).*\b(?:for this one|this time
+    |(?:this|the|your) (?:answer|reply|response))\W*$"""
 )
 _GREETINGS = word_set("hi hello hey yo bye goodbye hiya morning afternoon evening later soon see")
 _THANKS = word_set("thanks thank thx ty cheers appreciate")
@@ -158,10 +166,8 @@ class _Weighing:
             or first.key in lexicon.FUNCTION_WORDS
             or known_forms(first.word)
         )
-        may_be_a_name = (
-            first.key in meanings.MATTERS
-            and first.key not in meanings.IN_MATTER
-            or (first.capital and not known and len(self.content) > 1)
+        may_be_a_name = (first.key in meanings.MATTERS and first.key not in meanings.IN_MATTER) or (
+            first.capital and not known and len(self.content) > 1
         )
         names = (
             (self.named or may_be_a_name)
@@ -224,9 +230,9 @@ class _Weighing:
             return not muses and (self.specific or len(self.tokens) <= _SHORT)
         if self.exact and not clause.modal:
             return True
-        if not self.listener.is_an_agent and len(self.content - _OPINIONS) > 1:
-            if personal or clause.mood == "past" or self.named or first.word in ("it", "they"):
-                return True
+        tells = personal or clause.mood == "past" or self.named or first.word in ("it", "they")
+        if tells and not self.listener.is_an_agent and len(self.content - _OPINIONS) > 1:
+            return True
         if first.word in _POINTERS and len(clause.subject) == 1:
             acts = first.word == "they" or (first.word == "it" and clause.verb != "be")
             telling = (
