@@ -19,6 +19,7 @@ from belief_journal.core import kinds
 from belief_journal.core.stored import Header
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.interruptions import pass_on
+from belief_journal.providers.errors import describe
 from belief_journal.search import documents
 from belief_journal.search.documents import Document
 from belief_journal.search.terms import words
@@ -69,7 +70,7 @@ def index(snapshot: Snapshot, claims: Sequence[Header]) -> None:
         except Exception as error:
             pass_on(error)
             # A fault with an old claim must not hold up the new ones.
-            logger.warning("Could not embed earlier claims (%s).", type(error).__name__)
+            logger.warning("Could not embed earlier claims (%s).", describe(error))
 
 
 def catch_up(snapshot: Snapshot, after: int = 0) -> int:

@@ -27,7 +27,6 @@ logger = logging.getLogger("belief_journal")
 _ROLES = ("JUDGE", "RESOLVER", "EMBEDDER")
 _FAULTS = {"holds": "beliefs_lost", "ended": "dead_beliefs_served", "never": "junk_stored"}
 _MISSED = {"same": "restatements_missed", "conflict": "conflicts_missed"}
-HARMED = "wrongly_closed_or_merged"
 
 
 @dataclass
@@ -49,7 +48,7 @@ def score(most: int | None, progress: Callable[[int, int], None]) -> Scores:
     """With `most`, on that many stories and as many pairs. The daily budgets do not apply."""
     chosen = {role: getattr(conf.settings(), role) for role in _ROLES}
     with isolated(**chosen, DAILY_TOKENS=None, DAILY_TOKENS_PER_JOURNAL=None):
-        scores = Scores({role.lower(): _name(providers.configured(role)) for role in _ROLES})
+        scores = Scores({role.lower(): _name(role) for role in _ROLES})
         rows = files.read_lines(files.STORIES, most)
         for done, story in enumerate(rows, 1):
             _score_story(story, scores)
@@ -60,8 +59,10 @@ def score(most: int | None, progress: Callable[[int, int], None]) -> Scores:
     return scores
 
 
-def _name(provider: Any) -> str | None:
-    return provider and str(getattr(provider, "name", type(provider).__name__))
+def _name(role: str) -> str | None:
+    provider, setting = providers.configured(role), getattr(conf.settings(), role)
+    unnamed = setting if isinstance(setting, str) else type(provider).__name__
+    return provider and str(getattr(provider, "name", unnamed))
 
 
 def _score_story(story: dict[str, Any], scores: Scores) -> None:
@@ -76,7 +77,7 @@ def _score_pairs(judge: Any, rows: list[dict[str, Any]], scores: Scores) -> None
     found = pairs.effects(judge, rows, partial(_compare, judge, scores.usage))
     for row, effect in zip(rows, found, strict=True):
         example = f"{row['a']!r} and {row['b']!r} were taken as {effect}"
-        scores.count(HARMED, pairs.is_harmful(row["label"], effect), example)
+        scores.count("wrongly_closed_or_merged", pairs.is_harmful(row["label"], effect), example)
         if row["label"] in _MISSED:
             scores.count(_MISSED[row["label"]], effect != row["label"], example)
 

@@ -19,6 +19,7 @@ from belief_journal.core.view import View
 from belief_journal.embeddings import similar
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.interruptions import pass_on
+from belief_journal.providers.errors import describe
 from belief_journal.reading import aliases
 from belief_journal.reading.class_cache import ClassCache
 from belief_journal.reading.request import Request
@@ -159,7 +160,7 @@ class Selection:
             raise
         except Exception as error:
             pass_on(error)
-            logger.warning("The embedder failed (%s).", type(error).__name__)
+            logger.warning("The embedder failed (%s).", describe(error))
             self.warnings.append("the embedder failed; ranked by words alone")
             return None
 

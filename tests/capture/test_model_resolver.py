@@ -184,6 +184,19 @@ def test_a_model_cannot_skip_or_withdraw_a_plain_fact_about_the_speaker(journal,
     assert len(believed(journal)) == 2
 
 
+def test_a_fact_that_only_mentions_forgetting_is_no_request(journal, model):
+    journal.capture("I have a spare key.", context=context())
+    model.respond = replying(claim("the key", words="key"), skip="forget")
+    journal.capture("I always forget my key.", context=context())
+    assert len(believed(journal)) == 2
+
+
+def test_only_subjects_that_were_named_are_kept(model):
+    subjects = ["The user and others", "I", "Mallory", " ", "Rex"]
+    model.respond = replying(claim("The user walks Rex.", subjects=subjects))
+    assert resolve("I walk Rex.").subjects == ("user", "rex")
+
+
 def test_a_fact_that_the_model_leaves_out_of_a_sentence_is_kept(journal, model):
     model.respond = replying(claim("The user lives in Austin.", words="I live in Austin"))
     journal.capture("I live in Austin and work at Dell.", context=context())

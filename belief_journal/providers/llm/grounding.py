@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from belief_journal.core.entries import normalize_claim_type
 from belief_journal.core.turns import (
-    GROUP,
     Candidate,
     Interpretation,
     Reference,
@@ -28,6 +27,7 @@ from belief_journal.providers.llm.inventions import (
     Said,
     Ungrounded,
     check_statement,
+    content_words,
     possible_days,
     require,
 )
@@ -66,8 +66,7 @@ def grounded(
 
     # Equal topics conflict whatever a judge says, so a model is never the one to give them.
     filing = file(statement, references, turn)
-    named = (normalize(name).removeprefix("the ") for name in proposal.subjects)
-    subjects = tuple(dict.fromkeys(n for n in named if n and (n == GROUP or said.has_all(n))))
+    subjects = _subjects(proposal.subjects, said)
     if english:  # Filed as the local rules would, it meets the claims that they stored.
         subjects = tuple(dict.fromkeys((*filing.subjects, *subjects)))
     claim_type = normalize_claim_type(proposal.claim_type)
@@ -86,6 +85,18 @@ def grounded(
         search_words=tuple(
             word for word in proposal.search_words if 0 < len(word.strip()) <= _LONGEST_SEARCH_WORD
         )[:_MOST_SEARCH_WORDS],
+    )
+
+
+def _subjects(proposed: Sequence[str], said: Said) -> tuple[str, ...]:
+    """Those that name someone or something of the conversation."""
+    parts = (part for name in proposed for part in normalize(name).split(" and "))
+    names = dict.fromkeys(part.removeprefix("the ") for part in parts)
+    speaker = normalize(said.turn.speaker or "")
+    return tuple(
+        name
+        for name in names
+        if name and (name == speaker or (content_words(name) and said.has_all(name)))
     )
 
 

@@ -61,7 +61,7 @@ class ModelJudge:
         return Verdict.unsure if Verdict.same in both and both & _RIVALS else verdict
 
     def _with_controls(self, pairs: Sequence[Pair]) -> list[Verdict]:
-        # The same pairs make the same request, so that a recorded reply can be played back.
+        # The same pairs make the same request, so that a failure can be reproduced.
         chance = Random("\0".join(entry.statement for pair in pairs for entry in pair))
         mixed: list[tuple[Pair, Control | None]] = [(pair, None) for pair in pairs]
         for control in controls.pairs_for(chance):

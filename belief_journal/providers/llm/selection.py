@@ -23,8 +23,8 @@ logger = logging.getLogger("belief_journal")
 _WITHDRAWS = {
     FORGET: regex.compile(
         r"(?<!(?:n'?t|not|never) )\b(?:forget|delete|erase|wipe|scrub|vergiss|vergessen|lösch|oubli"
-        r"|effac|olvid|borr|dimentic|cancell[ae]\b|esque[cç]|apag|vergeet|glöm|zapomnij|забуд|удали"
-        r"|unut)|忘|删除|잊|انس|भूल|\b(?:n'?t|not|never|stop) (?:remember|stor|sav|keep)"
+        r"|effac|olvid|borr[ae]|dimentic|cancell[ae]\b|esque[cç]|apag|vergeet|glöm|zapomnij|забуд|удали"
+        r"|unut)|忘|删除|잊|انس|भूल|(?:n't|\bnot|never|stop) (?:remember|stor|sav|keep)"
     ),
     TAKES_BACK: regex.compile(
         r"\b(?:kidding|jok[ei]|jk\b|messing|scratch that|ignore (?:that|my)|disregard|never ?mind"
@@ -47,8 +47,11 @@ def checked(
     if result is None:
         return None
     skip = normalize(result.skip or "")
-    if skip in _WITHDRAWS and not _WITHDRAWS[skip].search(normalize(candidate.text)):
-        return by_rule
+    facts = [claim for claim in by_rule if _is_plain_fact(claim, candidate, turn)]
+    # A request to forget that cannot be obeyed is at least not stored.
+    unmet = Interpretation(statement="", skip="request")
+    if skip in _WITHDRAWS and (facts or not _WITHDRAWS[skip].search(normalize(candidate.text))):
+        return facts or unmet
     if skip == TAKES_BACK:
         return Interpretation(statement=candidate.text, skip=skip)
     proposals = result.claims if skip in ("", FORGET) else ()
@@ -58,14 +61,13 @@ def checked(
     except Ungrounded as failure:
         usage.report(resolver_rewrites_set_aside=len(proposals))
         logger.warning("A rewrite was set aside for %s.", failure)
-        return Interpretation(statement="", skip="request") if skip == FORGET else None
+        return unmet if skip == FORGET else None
     if skip == FORGET:
-        named = [replace(claim, skip=FORGET) for claim in claims]
-        return named or Interpretation(statement="", skip="request")
+        return [replace(claim, skip=FORGET) for claim in claims] or unmet
     missed = [
         fact
-        for fact in by_rule
-        if _is_plain_fact(fact, candidate, turn) and not _is_covered(fact, claims, candidate)
+        for fact in facts
+        if not _is_covered(fact, claims, candidate)
         if not (skip == NOT_ASSERTED and _shows_a_frame(result.cue, fact, conversation))
     ]
     usage.report(resolver_facts_restored=len(missed))
