@@ -47,7 +47,7 @@ def stored(agent_id="agent-1"):
 
 
 def proposed(text):
-    return similar.nearest(Snapshot(Store("agent-1")), text, 100, list)
+    return similar.nearest(Snapshot(Store("agent-1")), text, 100, list).closeness
 
 
 def test_a_claim_is_found_by_a_word_that_it_does_not_use(journal, embedder):
@@ -206,6 +206,7 @@ def test_a_copy_that_is_far_behind_is_read_again(journal, embedder):
 
 def test_a_name_that_most_claims_share_is_left_out_of_the_query_that_is_embedded(journal, embedder):
     remember(journal, "Kai has a hound", *[f"Pia said thing {n}" for n in range(30)])
+    journal.sheet("first of all")
     for query in ("Pia's puppy", "Kai's puppy", "Pia"):
         journal.sheet(query)
     assert [text.strip() for text in embedder.texts[-3:]] == ["puppy", "Kai's puppy", "Pia"]

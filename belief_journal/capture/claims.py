@@ -13,6 +13,7 @@ from belief_journal.capture.context import MAX_TURN_TEXT, turn_of
 from belief_journal.capture.resolution import NEVER_RECORD
 from belief_journal.capture.screening import screened
 from belief_journal.core import kinds
+from belief_journal.core.aliases import self_given
 from belief_journal.core.entries import Entry
 from belief_journal.core.gate import Gate
 from belief_journal.core.stored import Header, pack, unpack
@@ -177,8 +178,11 @@ def claim_items(
         }
         if not items:
             detail["turn"]["skipped"] = reasons_for(resolved)
-        if hints := resolution.search_words or themes.of_turn(turn):
+        if hints := resolution.search_words or themes.of_talk(resolution):
             detail["search_words"] = hints
+        stated = intake.stated and resolution.stated
+        if stated and (link := self_given(resolution.statement, turn.speaker)):
+            detail["alias"] = link
         if audited:
             detail["resolution"] = evidence_of(resolution)
         claim = {
@@ -190,7 +194,7 @@ def claim_items(
             "valid_from": resolution.valid_from,
             "tags": (*intake.tags, resolution.subject_tag) if audited else intake.tags,
             "valid_to": resolution.valid_to,
-            "stated": intake.stated and resolution.stated,
+            "stated": stated,
             "speaker": turn.speaker,
             "turn_id": turn.turn_id,
             "conversation_id": intake.conversation_id,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from belief_journal.core import kinds
@@ -26,6 +26,9 @@ KEYED_BELIEF = "keyed"
 HIDDEN = "hidden"
 CONTEST = "contest"
 AGAINST_CORRECTION = "against-correction"
+
+Names = Callable[[Body], Sequence[str]]
+"""Gives a claim's subjects, with their aliases."""
 
 
 class Finding(NamedTuple):
@@ -60,7 +63,9 @@ class _Clash(NamedTuple):
     rule: str
 
 
-def decide(fold: Fold, claim: Header, findings: Mapping[str, Finding]) -> Iterator[Outcome]:
+def decide(
+    fold: Fold, claim: Header, findings: Mapping[str, Finding], names: Names
+) -> Iterator[Outcome]:
     """The caller adds each outcome to the fold's source before it takes the next.
 
     `findings` are by entry id, best-ranked first. `unsure` there is a doubt to be shown.
@@ -79,7 +84,7 @@ def decide(fold: Fold, claim: Header, findings: Mapping[str, Finding]) -> Iterat
         left = intersect(left, [(ours.latest, FOREVER)])
     known = {str(header.other): Finding(Verdict.conflict, CONTEST) for header in outvoting.values()}
     clashes = sorted(
-        _clashes(fold, claim, members, ours, left, {**findings, **known, **findings}),
+        _clashes(fold, claim, members, ours, left, {**findings, **known, **findings}, names),
         key=lambda clash: clash.overlap[0],
     )
 
@@ -160,6 +165,7 @@ def _clashes(
     ours: Standing,
     when: Spans,
     findings: Mapping[str, Finding],
+    names: Names,
 ) -> Iterator[_Clash]:
     own = fold.class_of(claim.id)
     claim_type = (fold.source.body(claim.id) or BLANK).claim_type
@@ -189,7 +195,7 @@ def _clashes(
                 # To lose to a hidden claim would tell a writer what that one says.
                 if not all(may_close(fold.source, *pair) for pair in (sides, (members, part))):
                     wins, rule = None, HIDDEN
-                elif obstacle := _obstacle(fold, verdict, *sides):
+                elif obstacle := _obstacle(fold, verdict, names, *sides):
                     wins, rule = None, obstacle
                 elif rule in (LATER, OUTVOTED) and _corrects_since(*sides):
                     wins, rule = None, AGAINST_CORRECTION
@@ -221,7 +227,7 @@ def _follows(fold: Fold, claim: Header, other: Header) -> bool | None:
 
 
 def _obstacle(
-    fold: Fold, verdict: Verdict, winners: Sequence[Node], losers: Sequence[Node]
+    fold: Fold, verdict: Verdict, names: Names, winners: Sequence[Node], losers: Sequence[Node]
 ) -> str | None:
     """Why the reconciler must leave a conflict to a person, if it must."""
     if any(node.header.origin == KEYED for node in (*winners, *losers)):
@@ -236,13 +242,13 @@ def _obstacle(
         return NOTE
     if all(has_evidence_gap(body) for body in won):
         return UNCLEAR_REFERENCE
-    return None if all(_is_named(body, won) for body in lost) else OTHER_SUBJECTS
+    return None if all(_is_named(body, won, names) for body in lost) else OTHER_SUBJECTS
 
 
-def _is_named(loser: Body, winners: Sequence[Body]) -> bool:
+def _is_named(loser: Body, winners: Sequence[Body], names: Names) -> bool:
     """Whether the winners name all of a claim's subjects, as their own or in what they say."""
     needed = set(map(normalize, loser.subjects))
-    missing = needed - {normalize(name) for body in winners for name in body.subjects}
+    missing = needed - {normalize(name) for body in winners for name in names(body)}
     captured = [
         body for body in winners if body.verbatim is not None and loser.verbatim is not None
     ]

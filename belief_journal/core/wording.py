@@ -50,6 +50,7 @@ RULES = {
     "settled": gettext_noop("A reviewer decided so."),
     "loser-absent": gettext_noop("The claim that it would have closed was already gone."),
     "undecided": gettext_noop("Some comparisons had no verdict."),
+    "aliased": gettext_noop("Its subject has another name, whose claims it must meet."),
     "holds-again": gettext_noop("It holds again, so it must meet what was said meanwhile."),
     "confirmed": gettext_noop("It was confirmed while outvoted."),
     "rejudge": gettext_noop("It is offered to a new judge."),

@@ -44,6 +44,10 @@ def _unit_rows(packed: Sequence[bytes]) -> NDArray[np.float32]:
     return rows
 
 
+def cosines(packed: bytes, others: Sequence[bytes]) -> list[float]:
+    return [float(cosine) for cosine in (_unit_rows(others) @ _unit_rows([packed])[0]).round(5)]
+
+
 class Matrix:
     """One journal's vectors from one model, a row each."""
 

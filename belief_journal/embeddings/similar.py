@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import islice
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 import regex
 from django.core.exceptions import ImproperlyConfigured
 
-from belief_journal import providers
+from belief_journal import conf, providers
 from belief_journal.core import kinds
 from belief_journal.core.stored import Header
+from belief_journal.embeddings import baseline
 from belief_journal.exceptions import JournalUnavailable
 from belief_journal.interruptions import pass_on
 from belief_journal.providers.errors import describe
@@ -91,6 +92,13 @@ def near_claim(snapshot: Snapshot, statement: str, count: int, newest: int) -> d
     return next(_closest(snapshot, statement, count, newest), {})
 
 
+class Nearest(NamedTuple):
+    closeness: dict[bytes, float]
+    """By sort key, from 0 to 1."""
+    alone: float
+    """What a claim needs to match by meaning alone."""
+
+
 def nearest(
     snapshot: Snapshot,
     query: str,
@@ -98,37 +106,38 @@ def nearest(
     could_show: Callable[[list[Document]], list[Document]],
     *,
     gated: bool = False,
-) -> dict[bytes, float]:
-    """The sort keys of the claims closest to a query, with their closeness from 0 to 1.
+) -> Nearest:
+    """The claims that are closest to a query.
 
-    Those no closer than the model puts unrelated texts are left out.
-    Claims that `could_show` refuses are not counted, among the nearest 85 times `count`. For a
+    Claims that `could_show` leaves out are not counted, among the nearest 85 times `count`. For a
     `gated` reader, nothing is taken from how common a name is, since hidden claims count in that.
     """
-    pages = _closest(
-        snapshot, query if gated else _without_common_names(snapshot, query), count, None
-    )
-    floor = _unrelated(snapshot)
+    text = query if gated else _without_common_names(snapshot, query)
+    base = _baseline(snapshot, text)
     found: dict[bytes, float] = {}
-    for page in islice(pages, _MOST_PAGES):
-        sort_keys = [sort_key for sort_key, cosine in page.items() if cosine > floor]
+    for page in islice(_closest(snapshot, text, count, None), _MOST_PAGES):
+        sort_keys = [sort_key for sort_key, cosine in page.items() if cosine > base.unrelated]
         for start in range(0, len(sort_keys), _DOCUMENTS_PER_CALL):
-            listed = documents_at(snapshot.store, sort_keys[start:][:_DOCUMENTS_PER_CALL])
-            shown = (document[documents.SORT_KEY] for document in could_show(listed))
-            found |= {key: (page[key] - floor) / (1 - floor) for key in shown}
-            if len(found) >= count:
-                return dict(islice(found.items(), count))
-        if len(sort_keys) < len(page):
+            if len(found) < count:
+                listed = documents_at(snapshot.store, sort_keys[start:][:_DOCUMENTS_PER_CALL])
+                shown = (document[documents.SORT_KEY] for document in could_show(listed))
+                found |= {sort_key: base.closeness(page[sort_key]) for sort_key in shown}
+        if len(found) >= count or len(sort_keys) < len(page):
             break
-    return found
+    return Nearest(dict(islice(found.items(), count)), base.alone)
 
 
-def _unrelated(snapshot: Snapshot) -> float:
-    """The cosine up to which the model's texts have nothing to do with each other."""
-    return FLOOR
+@conf.from_settings
+def _fixed_vectors() -> dict[bytes, list[bytes]]:
+    """By model, those of the baseline's texts."""
+    return {}
 
 
-FLOOR = 0.2
+def _baseline(snapshot: Snapshot, text: str) -> baseline.Baseline:
+    [packed], known = _embed(snapshot, [text]), _fixed_vectors()
+    if (tag := _tag()) not in known:
+        known[tag] = _embed(snapshot, baseline.TEXTS)
+    return baseline.Baseline.of(_matrices().cosines(packed, known[tag]))
 
 
 def _closest(

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from belief_journal.journal.aliasing import Aliasing
 from belief_journal.journal.beliefs import Beliefs
 from belief_journal.journal.capture import Capturing
 from belief_journal.journal.correcting import Correcting
@@ -18,7 +19,9 @@ from belief_journal.journal.review import Reviewing
 from belief_journal.journal.writing import Writing
 
 
-class Journal(Writing, Reading, Recalling, Capturing, Reviewing, Correcting, Erasing, Reconciling):
+class Journal(
+    Writing, Reading, Recalling, Aliasing, Capturing, Reviewing, Correcting, Erasing, Reconciling
+):
     """One agent's memory. Making one does no I/O.
 
     With `tags`, every read is gated by them, and what is written carries them.

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from belief_journal.core.aliases import Aliases, Link, joined, link_of
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, admits, audience, writer_of
 from belief_journal.core.spans import FOREVER, around
-from belief_journal.core.stored import Body
+from belief_journal.core.stored import Body, Header
 from belief_journal.core.turns import is_role
 from belief_journal.language.text import normalize
 from belief_journal.search import documents
@@ -38,23 +38,28 @@ def find(
 
     A link is about names, so one that holds now also joins the claims from before it was made.
     """
-    fold = Fold(snapshot, FOREVER if known_at is None else known_at)
     links: set[Link] = set()
     asked, wanted = set(terms), sorted(set(terms))
     while wanted:
-        ids = [documents.id_of(document) for document in every(snapshot, {"l": wanted})]
-        snapshot.load(ids)
-        at, further = snapshot.state.now if known_at is None else known_at, set[str]()
-        for node in filter(None, map(fold.node, ids)):
-            body = snapshot.body(node.header.id)
-            link = body and link_of(body)
-            if not (body and link and counts(link, body)) or node.retracted:
-                continue
-            if around(fold.class_of(node.header.id).held(node), at):
-                links.add(link)
-                names = (link.first, link.second)
-                further |= {documents.link_term(n) for n in names if not (link.said and is_role(n))}
-        wanted = sorted(further - asked)
-        asked |= further
+        links.update(link for _, link, _ in holding(snapshot, wanted, counts, known_at))
+        ends = (n for link in links for n in link.names if not (link.said and is_role(n)))
+        wanted = sorted({*map(documents.link_term, ends)} - asked)
+        asked.update(wanted)
     ordered = sorted(links)
-    return {name: joined(name, ordered) for link in ordered for name in (link.first, link.second)}
+    return {name: joined(name, ordered) for link in ordered for name in link.names}
+
+
+def holding(
+    snapshot: Snapshot, terms: Sequence[str], counts: Counts, known_at: int | None = None
+) -> Iterator[tuple[Header, Link, Body]]:
+    """The links under some terms that hold now, or that held as far as was known at a time."""
+    at = snapshot.state.now if known_at is None else known_at
+    fold = Fold(snapshot, FOREVER if known_at is None else known_at)
+    snapshot.load(ids := [documents.id_of(d) for d in every(snapshot, {"l": terms}, at)])
+    for node in filter(None, map(fold.node, ids)):
+        body = snapshot.body(node.header.id)
+        link = link_of(body) if body and not node.retracted else None
+        if body and link and counts(link, body):
+            folded = fold.class_of(node.header.id)
+            if around(folded.held(node), at) and around(fold.spans(folded), at):
+                yield node.header, link, body

@@ -93,7 +93,9 @@ class Selection:
         self.weights = dict(zip(self._terms, cursor.weights if cursor else (), strict=False))
         if request.fixed:
             self.weights = dict.fromkeys(self._terms, 1.0)
-        self._closeness = self._nearest()
+        nearest = self._nearest()
+        self._closeness = nearest.closeness if nearest else None
+        self._alone = nearest.alone if nearest else 1.0
         self.is_search = bool(self._terms or self._closeness)
         if request.query.strip() and not self.is_search:
             self.warnings.append("the query has no word to search by; showing the latest claims")
@@ -146,7 +148,7 @@ class Selection:
             groups[search.GATE] = [documents.tag_term(tag) for tag in gate[-1].tags]
         return groups
 
-    def _nearest(self) -> dict[bytes, float] | None:
+    def _nearest(self) -> similar.Nearest | None:
         request = self.request
         if not request.query.strip() or providers.configured("EMBEDDER") is None:
             return None
@@ -233,7 +235,7 @@ class Selection:
         if not self.is_search:
             return found
         by_words = set(having(found, self._present))
-        near = self._closeness or ()
+        near = {key for key, close in (self._closeness or {}).items() if close > self._alone}
         return [d for d in found if d in by_words or d[documents.SORT_KEY] in near]
 
     def _ranked(self, proposed: list[Document], frontier: bytes) -> list[Scored]:

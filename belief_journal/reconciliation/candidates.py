@@ -49,15 +49,24 @@ class Terms(NamedTuple):
     words: dict[str, float]
 
     @classmethod
-    def of(cls, entry: Entry, key: str | None, weights: Mapping[str, float]) -> Terms:
+    def of(
+        cls, entry: Entry, key: str | None, weights: Mapping[str, float], names: Sequence[str]
+    ) -> Terms:
+        """`names` are those of its subjects, with their aliases."""
         named = set(words(" ".join(entry.subjects)))
         return cls(
             [documents.wording_term(entry.statement)],
             [] if key is None else [documents.key_term(key)],
-            documents.topic_terms(entry.subjects, entry.claim_type, entry.topic),
+            documents.topic_terms(entry.subjects, entry.claim_type, entry.topic)
+            + [
+                term
+                for name in names
+                if name not in entry.subjects
+                for term in documents.topic_terms([name], entry.claim_type, entry.topic)
+            ],
             # Claims with no subject fill each other's spare room, even with no word in common.
-            [documents.slot_term(subject, entry.claim_type) for subject in entry.subjects or [""]],
-            [documents.subject_term(subject) for subject in entry.subjects],
+            [documents.slot_term(subject, entry.claim_type) for subject in names or [""]],
+            [documents.subject_term(subject) for subject in names],
             {word: weight for word, weight in weights.items() if word in named},
             {word: weight for word, weight in weights.items() if word not in named},
         )

@@ -177,6 +177,9 @@ class Reconciler:
                             shortlister.search(freed, item.seq)
                             headers[freed.id] = freed
                             queue.appendleft(Work(freed.id, item.seq))
+                        if finished and len(draft.items) > planned:
+                            for met in shortlister.naming.brought_together(draft.fold, header):
+                                draft.annotate(kinds.REQUEUE, met, rule="aliased")
                 if not finished:
                     draft.steps.append(self._postpone(item, snapshot.state.now // 1_000_000))
                 elif item.tries is not None:
@@ -208,7 +211,7 @@ class Reconciler:
             if findings.questions and claim.id not in judging.unanswered:
                 questions[claim.id] = findings.questions
             if findings.found or fold.class_of(claim.id).edges:
-                for outcome in decide(fold, claim, findings.found):
+                for outcome in decide(fold, claim, findings.found, shortlister.naming.every_name):
                     self._record(draft, outcome, findings, shortlist.get(outcome.compared))
         if findings.questions:
             return False

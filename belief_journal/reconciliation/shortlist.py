@@ -7,6 +7,7 @@ from datetime import tzinfo
 from typing import Any
 
 from belief_journal import conf, providers
+from belief_journal.core.aliases import Link
 from belief_journal.core.entries import Entry
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import audience
@@ -15,10 +16,11 @@ from belief_journal.core.stored import KEYED, Header, to_entry
 from belief_journal.embeddings import similar
 from belief_journal.reconciliation import rules
 from belief_journal.reconciliation.candidates import Candidate, Ranking, Terms, Tier
+from belief_journal.reconciliation.naming import Naming
 from belief_journal.search import documents
 from belief_journal.search.documents import Document
 from belief_journal.search.terms import words
-from belief_journal.store.search import propose
+from belief_journal.store.search import PROBE, propose
 from belief_journal.store.snapshot import Snapshot
 
 _WHOLE_LISTS = 96
@@ -40,11 +42,14 @@ class Shortlister:
         self._ranked: dict[str, list[list[Candidate]]] = {}
         self._entries: dict[str, Entry] = {}
         self._frontier = snapshot.state.frontier
+        self.naming = Naming(snapshot)
 
     def entry(self, entry_id: str) -> Entry:
         if entry_id not in self._entries:
             header = self.snapshot.headers(entry_id)[0]
-            self._entries[entry_id] = to_entry(header, self.snapshot.body(entry_id))
+            self._entries[entry_id] = self.naming.unified(
+                to_entry(header, self.snapshot.body(entry_id))
+            )
         return self._entries[entry_id]
 
     def search(self, claim: Header, newest: int) -> Iterable[str]:
@@ -52,7 +57,7 @@ class Shortlister:
         entry, sort_key = self.entry(claim.id), documents.sort_key_of(claim)
         self._frontier = max(self._frontier, sort_key)
         key = entry.detail["key"] if claim.origin == KEYED else None
-        terms = Terms.of(entry, key, self._words(entry))
+        terms = Terms.of(entry, key, self._words(entry), self.naming.every_name(entry))
         readers = [documents.tag_term(tag) for tag in sorted(audience(entry.tags))]
         closeness = self._closeness(entry, newest)
         result = propose(
@@ -61,6 +66,7 @@ class Shortlister:
                 "e": [*terms.wording, *terms.key, *terms.topics, *readers, *terms.names],
                 "s": [*terms.slots, *terms.subjects],
                 "w": list(terms.words),
+                PROBE: [] if self.naming.in_use else [documents.ANY_LINK],
             },
             budget=_WHOLE_LISTS,
             few=max(_POSTINGS_PER_LONG_LIST, self.size),
@@ -72,6 +78,12 @@ class Shortlister:
             newest=newest,
             extra=list(closeness),
         )
+        if result.counts.get(documents.ANY_LINK):
+            self.naming.in_use = True
+            self._entries.clear()
+            return self.search(claim, newest)
+        if "alias" in entry.detail and not Link(*entry.detail["alias"]).said:
+            result = result._replace(documents=[])  # It is no claim to judge.
         start, end = documents.sortable(claim.start), documents.sortable(claim.end)
         known = documents.sortable(self.snapshot.state.now)
         found = [
@@ -80,6 +92,7 @@ class Shortlister:
             if document[documents.START] < end
             and not documents.is_spent(document, start, known)
             and document[documents.SORT_KEY] != sort_key
+            and documents.CALLERS_LINK not in document
         ]
         ranking = Ranking(terms, result.counts, result.total)
         # Each set of readers has its own places, or hidden claims would crowd out visible ones.

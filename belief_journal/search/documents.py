@@ -41,7 +41,7 @@ TERMS = 51
 LIVE, RETRACTED, SUPERSEDED, EXPIRED, ECHO = b"hrsxe"
 """States. All but the first are in a term's cold posting list, which a read of now skips."""
 
-TERMS_VERSION = f"3, PyStemmer {version('PyStemmer')}"
+TERMS_VERSION = f"4, PyStemmer {version('PyStemmer')}"
 """Raise the number in a release that changes any claim's terms. Journals then make theirs again."""
 
 EVERYTHING = "*"

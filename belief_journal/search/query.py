@@ -8,7 +8,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from belief_journal.core.aliases import Aliases
+from belief_journal.core.entries import CLAIM_TYPES
 from belief_journal.language.lexicon import meanings
 from belief_journal.language.text import normalize
 from belief_journal.search import documents, themes
@@ -18,7 +21,15 @@ USER = "user"
 
 _MOST_WORDS = 64
 _MOST_OTHERS = 12
-_OTHER_WORD, _HINT, _THEME, _TYPE = 0.7, 0.5, 0.8, 0.8
+# What each stand-in for a word is worth, as a share of the word itself.
+_OTHER_WORD = _TYPE = _SPEAKER = 0.8
+_THEME = 0.6
+_HINT = 0.5
+_TYPE_FOR_ADVICE = 0.3
+_CAPITALISED = regex.compile(r"\p{Lu}\w+")
+_TYPE_TERMS = frozenset(map(documents.type_term, CLAIM_TYPES))
+_WHEN = re.compile(r"\b(when|how long)\b")
+_PAST = re.compile(r"\b(did|was|were|had|ever|before|previous(ly)?|former(ly)?)\b")
 _FIRST_PERSON = re.compile(r"\b(i|me|my|mine|myself)\b")
 _FILLER = frozenset(
     words(
@@ -29,7 +40,7 @@ _FILLER = frozenset(
 )
 
 Facet = dict[str, float]
-"""One thing that is asked for: the terms that show it, each with its share. The first is exact."""
+"""One thing that is asked for: its terms, with their shares. None is rarer than the first."""
 
 
 class Query(NamedTuple):
@@ -38,6 +49,12 @@ class Query(NamedTuple):
     """Those that were typed."""
     names: frozenset[str] = frozenset()
     """A subject with no words but these is one that the query is about."""
+    speakers: tuple[str, ...] = ()
+    """The terms of those whom it may name as speakers."""
+    kinds: frozenset[str] = frozenset()
+    """The terms of the claim types that it asks for, as "to-do list" asks for goals."""
+    is_when: bool = False
+    is_past: bool = False
 
     @property
     def terms(self) -> list[str]:
@@ -47,24 +64,37 @@ class Query(NamedTuple):
 
 def parse(text: str, aliases: Aliases, person: Sequence[str], *, favoured: bool) -> Query:
     """`person` has the names of whom "I" means. If `favoured`, they count as named in any case."""
-    typed = list(dict.fromkeys(words(text)))[:_MOST_WORDS]
+    typed, plain = list(dict.fromkeys(words(text)))[:_MOST_WORDS], normalize(text)
     own = person if speaks_of_self(text) else ()
-    phrases = dict(themes.phrased(text))
+    phrases = dict(themes.phrased(plain))
     wanted = [word for word in typed if word not in _FILLER] or ([] if own or phrases else typed)
     facets = {word: dict(_facet(word)) for word in wanted}
     for theme, phrase in phrases.items():
         # "To-do list" asks for tasks, and not for a list besides.
-        within = [word for word in words(phrase) if word in facets] or [theme]
-        for word in within:
-            facets[word] = facets.get(word, {}) | _theme(theme)
+        for word in [word for word in words(phrase) if word in facets] or [theme]:
+            if theme != themes.DATED:
+                facets[word] = _with_theme(facets.get(word, {}), theme)
+    speakers = []
+    for name in _CAPITALISED.findall(text)[:_MOST_OTHERS]:
+        # "What did Ann say of the launch?" is answered by claims that do not name her.
+        for word in facets.keys() & words(name):
+            speakers.append(documents.speaker_term(name))
+            facets[word][speakers[-1]] = _SPEAKER
     names = {*typed, *words(" ".join(person if favoured else own))}
     for name, others in aliases.items():
-        if (parts := words(name)) and set(parts) <= facets.keys():
+        if (parts := words(name)) and set(parts) <= set(wanted):
             names.update(words(" ".join(others)))
             for word in parts:
                 facets[word] |= _called(others)
-    found = tuple(facets.values()) or ((_called(own),) if own else ())
-    return Query(found, tuple(wanted), frozenset(names))
+    return Query(
+        facets=tuple(facets.values()) or ((_called(own),) if own else ()),
+        words=tuple(wanted),
+        names=frozenset(names),
+        speakers=tuple(speakers),
+        kinds=_TYPE_TERMS.intersection(term for facet in facets.values() for term in facet),
+        is_when=bool(_WHEN.search(plain)),
+        is_past=themes.BYGONE in phrases or bool(_PAST.search(plain)),
+    )
 
 
 def speaks_of_self(text: str) -> bool:
@@ -76,9 +106,13 @@ def _called(names: Sequence[str]) -> Facet:
     return dict.fromkeys([*map(documents.subject_term, names), *single], 1.0)
 
 
-def _theme(name: str) -> Facet:
-    types = {documents.type_term(claim_type): _TYPE for claim_type in themes.TYPES[name]}
-    return {documents.theme_term(name): _THEME} | types
+def _with_theme(facet: Facet, name: str) -> Facet:
+    share = _TYPE_FOR_ADVICE if name == themes.ADVICE else _TYPE
+    types = {documents.type_term(claim_type): share for claim_type in themes.TYPES[name]}
+    if name in themes.TOLD_OTHERWISE:
+        # A task seldom has the word "task", so a claim that has it is no better for that.
+        return {documents.theme_term(name): 1.0} | types | dict.fromkeys(facet, 1.0)
+    return facet | {documents.theme_term(name): _THEME} | types
 
 
 @lru_cache(maxsize=4096)
@@ -86,7 +120,7 @@ def _facet(word: str) -> Facet:
     facet = {word: 1.0, documents.hint_term(word): _HINT}
     facet |= dict.fromkeys(_others().get(word, ())[:_MOST_OTHERS], _OTHER_WORD)
     for name in themes.ASKED.get(word, ()):
-        facet |= _theme(name)
+        facet = _with_theme(facet, name)
     return facet
 
 

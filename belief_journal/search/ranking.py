@@ -7,23 +7,43 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from belief_journal.core.spans import to_datetime
-from belief_journal.search.documents import LENGTH, SORT_KEY, TERMS, Document, instant_of, needle
+from belief_journal.search import themes
+from belief_journal.search.documents import (
+    LENGTH,
+    SORT_KEY,
+    TERMS,
+    Document,
+    instant_of,
+    needle,
+    theme_term,
+)
 from belief_journal.search.query import Query
 from belief_journal.search.terms import words
 
 _K1 = 1.2
 _B = 0.75
 
-_LENGTH_COST = 0.02
-_LONGEST = 30
-_LENT_IN_TURN = 0.6
-_LENT_BY_DISTANCE = (0.4, 0.25)
-_ONE_SITTING = 3600 * 1_000_000
-_MONTH_WEIGHT = 5.0
-_OTHER_SUBJECT = 0.67
+# Shares of a score. What is left of each goes to how rare the matching words are.
 _ALL_WORDS = 0.4
-_MEANING = 0.5
-_SAME_TURN = 0.8
+_MEANING = 0.3
+
+# What a claim borrows of the words, and of the closeness, of a claim that was said beside it.
+_LENT_IN_TURN = 0.5
+_LENT_BY_DISTANCE = (0.5, 0.35, 0.2, 0.2)
+_LENT_MEANING = 0.5
+_ONE_SITTING = 3600 * 1_000_000
+
+# What is left of a score for a claim that fits the query less well.
+_OTHER_SUBJECT = 0.75
+_NAMED_SPEAKER = 0.9
+_OTHER_TYPE = 0.7
+_UNDATED = 0.7
+_OVER = 0.6
+_OLDEST = 0.8
+_SAME_TURN = 0.7
+_LENGTH_COST, _LONGEST = 0.008, 30
+
+_MONTH_WEIGHT = 6.0
 # Only the top of a ranking is refined, which keeps the cost of that constant.
 _LENDERS = 24
 _CONTENDERS = 64
@@ -34,6 +54,7 @@ _MONTH_NAMES = (
 _MONTHS = {word: number for number, word in enumerate(words(_MONTH_NAMES), 1)}
 _SUBJECTS = re.compile(rb"\t@(.*)\n")
 _TURN = re.compile(rb"\t\^.*\n")
+_BYGONE, _DATED = (needle(theme_term(name)) for name in (themes.BYGONE, themes.DATED))
 
 Scored = tuple[float, Document]
 """Sorted in reverse, these put the best first, and the latest first among equals."""
@@ -98,19 +119,44 @@ def rank(
     if dated := _in_named_month(found, query.words):
         scores = [score + _MONTH_WEIGHT * (i in dated) for i, score in enumerate(scores)]
         most += _MONTH_WEIGHT
-    whole = {i for i, count in enumerate(matched) if count == len(facets) > 0}
-    if len(facets) == 1:
-        whole = set()
-    ranked = []
-    for i, document in enumerate(found):
-        length = 1 - _LENGTH_COST * min(document[LENGTH], _LONGEST) / (1 + _LENGTH_COST * _LONGEST)
-        score = (1 - _ALL_WORDS) * scores[i] / most * length + _ALL_WORDS * (i in whole)
-        if closeness is not None:
-            score = (1 - _MEANING) * score + _MEANING * closeness.get(document[SORT_KEY], 0.0)
-        ranked.append((score, document))
-    ranked.sort(reverse=True)
-    _refine(ranked, query.names)
+    # A claim with every word goes before any that lacks one, however rare the others are.
+    whole = 0.0 if len(facets) < 2 else _ALL_WORDS
+    scores = [
+        (1 - whole) * score / most * fit + whole * (count == len(facets))
+        for score, count, fit in zip(scores, matched, _fits(found, query), strict=True)
+    ]
+    if closeness is not None:
+        near = _with_neighbours(found, [closeness.get(d[SORT_KEY], 0.0) for d in found])
+        scores = [(1 - _MEANING) * a + _MEANING * b for a, b in zip(scores, near, strict=True)]
+    if query.kinds and not query.is_past:
+        scores = [s * (_OVER if _BYGONE in d else 1) for s, d in zip(scores, found, strict=True)]
+    ranked = sorted(zip(scores, found, strict=True), reverse=True)
+    _refine(ranked, query)
     return sorted(ranked, reverse=True)
+
+
+def _fits(found: Sequence[Document], query: Query) -> list[float]:
+    """How far each is the sort of claim that answers the query, whichever words it has."""
+    fits = [1 - _LENGTH_COST * min(document[LENGTH], _LONGEST) for document in found]
+    if query.is_when:
+        fits = [f * (1 if _DATED in d else _UNDATED) for f, d in zip(fits, found, strict=True)]
+    if query.kinds and not query.is_past:
+        typed = {i for term in map(needle, query.kinds) for i, d in enumerate(found) if term in d}
+        fits = [
+            fit
+            * (1 if i in typed else _OTHER_TYPE)
+            * (_OLDEST + (1 - _OLDEST) * (i + 1) / len(found))
+            for i, fit in enumerate(fits)
+        ]
+    return fits
+
+
+def _with_neighbours(found: Sequence[Document], near: list[float]) -> list[float]:
+    raised = list(near)
+    for i in sorted(range(len(found)), key=near.__getitem__)[-_LENDERS:]:
+        for j, share in _beside(found, i):
+            raised[j] = max(raised[j], min(near[j] + _LENT_MEANING * share * near[i], 1.0))
+    return raised
 
 
 def _hits(
@@ -173,7 +219,7 @@ def _in_named_month(found: Sequence[Document], query: Collection[str]) -> set[in
     }
 
 
-def _refine(ranked: list[Scored], names: Collection[str]) -> None:
+def _refine(ranked: list[Scored], query: Query) -> None:
     """A claim about someone whom the query names beats one that only mentions them.
 
     And the claims of one turn give way to those of others, so that it cannot fill a sheet.
@@ -183,12 +229,13 @@ def _refine(ranked: list[Scored], names: Collection[str]) -> None:
     named = {
         subject
         for subject in {subject for subjects in filed for subject in subjects}
-        if (parts := words(subject.decode())) and all(word in names for word in parts)
+        if (parts := words(subject.decode())) and all(word in query.names for word in parts)
     }
     turns: set[bytes] = set()
     for i, (score, document) in enumerate(ranked):
         if named and (i >= _CONTENDERS or named.isdisjoint(filed[i])):
-            score *= _OTHER_SUBJECT
+            said = i < _CONTENDERS and any(needle(t) in document for t in query.speakers)
+            score *= _NAMED_SPEAKER if said else _OTHER_SUBJECT
         if i < _CONTENDERS and (turn := _turn_of(document)):
             score *= _SAME_TURN if turn in turns else 1
             turns.add(turn)

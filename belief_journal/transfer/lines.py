@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from belief_journal.capture.claims import Intake
 from belief_journal.core import kinds
+from belief_journal.core.aliases import Link
 from belief_journal.core.entries import normalize_claim_type
 from belief_journal.core.gate import Gate
 from belief_journal.core.spans import FOREVER, to_datetime, to_end
@@ -188,6 +189,7 @@ class _Evidence(Struct):
     effects: list[Id] = []
     resolution: _Resolution | None = None
     search_words: list[str] = []
+    alias: Link | None = None
     writer: Gate = ()
 
 

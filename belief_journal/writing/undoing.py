@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from belief_journal.core import kinds, precedence
+from belief_journal.core.aliases import link_of
 from belief_journal.core.classes import Node
 from belief_journal.core.fold import Fold
 from belief_journal.core.gate import Gate, can_see
@@ -21,7 +22,10 @@ from belief_journal.core.stored import (
     unpack,
 )
 from belief_journal.exceptions import CannotUndo
+from belief_journal.language.text import normalize
+from belief_journal.search import documents
 from belief_journal.store import meta
+from belief_journal.store.search import every
 from belief_journal.store.snapshot import Snapshot
 from belief_journal.writing.draft import Draft
 
@@ -68,9 +72,10 @@ def undo(draft: Draft, gate: Gate, decisions: Sequence[Sequence[Header]], note: 
             draft.annotate(kinds.RETRACT, header, note)
         return
 
-    effects = list(_effects(fold, gate, written))
+    joining = [edge for header in written for edge in _through_link(draft, gate, header)]
+    effects = list(dict.fromkeys([*joining, *_effects(fold, gate, written, joining)]))
     # The newcomers include hidden claims, which a bound writer must neither touch nor learn of.
-    again = None if gate else _newcomers(draft.snapshot, written)
+    again = None if gate or joining else _newcomers(draft.snapshot, written)
     for header in [h for h in (*written, *effects) if not fold.is_undone(h)]:
         draft.annotate(kinds.RETRACT, header, note, rule=UNDONE)
     refuse_opposites(draft)
@@ -170,7 +175,23 @@ def _resting_on(
                 yield header
 
 
-def _effects(fold: Fold, gate: Gate, written: Sequence[Header]) -> Iterator[Header]:
+def _through_link(draft: Draft, gate: Gate, claim: Header) -> Iterator[Header]:
+    """For an alias, the reconciler's later steps between claims that have no subject in common."""
+    link = link_of(draft.body(claim.id) or BLANK)
+    if link is None:
+        return
+    found = every(draft.snapshot, {"s": [*map(documents.subject_term, link.names)]})
+    draft.snapshot.load(ids := [documents.id_of(document) for document in found])
+    for edge in (edge for node in map(draft.fold.node, ids) if node for edge in node.edges):
+        if edge.origin == RECONCILER and edge.seq > claim.seq and can_see(gate, draft, edge):
+            first, second = ((draft.body(end) or BLANK).subjects for end in edge.under)
+            if {*map(normalize, first)}.isdisjoint(map(normalize, second)):
+                yield edge
+
+
+def _effects(
+    fold: Fold, gate: Gate, written: Sequence[Header], joining: Sequence[Header]
+) -> Iterator[Header]:
     """The reconciler's later steps that the decision may have caused or swayed."""
     since, made = written[0].seq, {h.id for h in written if h.kind == kinds.ASSERT}
     seen: set[str] = set()
@@ -186,7 +207,7 @@ def _effects(fold: Fold, gate: Gate, written: Sequence[Header]) -> Iterator[Head
         passes = [h.kind for h in marks if h.kind in (kinds.REQUEUE, kinds.RECONCILED)]
         return passes[-1:] == [kinds.REQUEUE]
 
-    reach(end for header in written for end in header.under or (header.id,))
+    reach(end for header in (*written, *joining) for end in header.under or (header.id,))
     for node in queue:
         for edge in node.edges:
             if edge.origin != RECONCILER or edge.seq < since or edge.id in seen:
