@@ -189,6 +189,14 @@ def test_a_cut_reply_is_asked_for_again_with_more_room_even_if_it_parses(api):
     assert 4096 < first < second < third
 
 
+def test_a_reply_that_is_cut_at_the_hosts_own_limit_is_not_asked_for_again(api, configure):
+    configure(JUDGE_OPTIONS={"max_tokens": 500})
+    api.script(stand_in.truncation())
+    with pytest.raises(ProviderUnavailable, match="cut short"):
+        compare(PAIR)
+    assert list(map(limit, api.requests)) == [500]
+
+
 @pytest.mark.parametrize("code", [429, 529])
 def test_a_busy_server_is_tried_three_times(api, code):
     api.script(*[stand_in.status(code)] * 5)

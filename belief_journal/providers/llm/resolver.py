@@ -22,7 +22,7 @@ from belief_journal.providers.resolver import Job
 logger = logging.getLogger("belief_journal")
 
 _SENTENCES_PER_CALL = 100
-_TOKENS_PER_SENTENCE = 200
+_TOKENS_PER_SENTENCE = 80
 _CHARACTERS_AROUND = 2000
 
 
@@ -66,7 +66,7 @@ class ModelResolver:
     def _ask(self, jobs: Sequence[Job]) -> list[list[Result | None]]:
         """For each sentence, the one result that the reply has under its number."""
         sentences = [candidate.text for job in jobs for candidate in job.candidates]
-        tokens = _TOKENS_PER_SENTENCE * len(sentences) + sum(map(len, sentences)) // 2
+        tokens = _TOKENS_PER_SENTENCE * len(sentences) + sum(map(len, sentences)) // 4
         data = {"conversations": _conversations(jobs)}
         reply = self._transport.ask(extraction_prompt.TEXT, data, Reply, tokens=tokens)
         times = Counter(result.sentence for result in reply.results)

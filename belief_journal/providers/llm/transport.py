@@ -52,6 +52,7 @@ class Options(msgspec.Struct):
     effort: str | None = None
     client: Any = None
     batch_size: conf.Count | None = None
+    max_tokens: conf.Count | None = None
     max_retries: int = 2
     timeout: Any = None
 
@@ -119,13 +120,14 @@ class Transport(ABC):
         deadline = time.monotonic() + conf.settings().LEASE_SECONDS * _SHARE_OF_LEASE
         document = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         for _ in range(2):
-            limit = tokens + _TOKENS_TO_THINK[self._cuts]
+            limit = self._limit(tokens)
             completion = self._complete(
                 Request(system, document, schema_of(reply), limit), deadline
             )
-            if completion.ending != "cut" or self._cuts == len(_TOKENS_TO_THINK) - 1:
+            if completion.ending == "cut":
+                self._cuts = min(self._cuts + 1, len(_TOKENS_TO_THINK) - 1)
+            if completion.ending != "cut" or self._limit(tokens) <= limit:
                 break
-            self._cuts += 1
         if completion.ending == "whole":
             # The decoder's error may quote the reply, so it must not be the context of ours.
             with suppress(msgspec.DecodeError, RecursionError, TypeError, UnicodeError):
@@ -137,6 +139,10 @@ class Transport(ABC):
             "unfinished": "did not finish",
         }[completion.ending]
         raise ProviderUnavailable(f"The reply of {self.name} {problem}.")
+
+    def _limit(self, tokens: int) -> int:
+        wanted = tokens + _TOKENS_TO_THINK[self._cuts]
+        return min(wanted, self.options.max_tokens or wanted)
 
     def _complete(self, request: Request, deadline: float) -> Completion:
         # A server bills for a call whose reply never arrives, and may have used the whole limit.
@@ -203,7 +209,7 @@ class Transport(ABC):
             return ProviderDown(f"{problem} The account is out of credit or over its limit."), None
         if status in _STATUSES_OF_ONE_REQUEST:
             self._cuts = 0  # A raised limit may be more than this model allows.
-            advice = "Check that the model takes JSON schemas, this effort and this batch_size."
+            advice = "Check that it takes JSON schemas, and its effort, max_tokens and batch_size."
             return ProviderUnavailable(f"{problem} {advice}"), None
         if status < 500 and status not in _PASSING_STATUSES:
             return ProviderDown(f"{problem} {_ADVICE.get(status, f'Check {self._source}.')}"), None
