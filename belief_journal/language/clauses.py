@@ -135,7 +135,7 @@ def opening(tokens: Sequence[Token], before: Sequence[Token]) -> Literal["subjec
         return ""
     first, forms = words[0], known_forms(words[0].word)
     if first.word in SUBJECT_PRONOUNS | {"there"}:
-        return "subject" if words[1].key not in PHRASE_OPENERS | {"and", ","} else ""
+        return "subject" if words[1].key not in (PHRASE_OPENERS | {"and", ","}) - {"like"} else ""
     if first.word in AUXILIARIES or first.key in _NEGATIONS:
         return (
             "verb"

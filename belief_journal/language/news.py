@@ -20,7 +20,7 @@ PREDICATES = Predicates.of(**meanings.CHANGES["predicates"])
 _PROMOTES = word_set("make become promote name appoint elect")
 _SELDOM_CHANGES = word_set("go get put set fall jump drop cut grow")
 _CHANGES_BY_ITSELF = word_set("change switch swap halve double")
-_WHEREABOUTS = word_set("to on at in until")
+_WHEREABOUTS = word_set("to on at in until for")
 
 
 def as_news(found: Gist, clause: Clause) -> Gist:

@@ -34,6 +34,8 @@ def gist(clause: Clause, tokens: Sequence[Token]) -> Gist:
     """`tokens` are those that the clause was parsed from."""
     if reported := _reported(clause):
         return gist(parse(reported), reported)
+    if clause.verb == "think" and clause.mood == "former" and parse(clause.rest).subject:
+        return gist(replace(parse(clause.rest), mood="former"), tokens)  # "Used to think I liked"
     keys, kind = keys_of(tokens), _kind(clause)
     found = Gist(
         subject=clause.subject,
@@ -166,7 +168,7 @@ def _as_taste(found: Gist, clause: Clause, lately: bool) -> Gist | None:
         and found.rest[-1].word in lexicon.PRAISE - {"hard", "tough", "sad", "terrible"}
     ):
         matches = [("likes", list(found.rest[:-1]))]
-    for meaning, rest in matches if found.kind != "task" else ():
+    for meaning, rest in matches if found.kind != "task" or found.verb == "avoid" else ():
         went_somewhere = meaning == "tired_of" and keys_of(rest[:1]) in (
             ("to",),
             ("for",),

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from belief_journal.language.gist import Gist
+from belief_journal.language.gist import GROUP, USER, Gist
 from belief_journal.language.lexicon import meanings, word_set
 from belief_journal.language.measures import MONEY, amounts, differ, measures_of
 from belief_journal.language.naming import Terms, head_of, in_other_scopes, of_one_kind, terms_of
 from belief_journal.language.quantities import PERIODS
+from belief_journal.language.token import keys_of
 
 _ENDING_WORDS = meanings.listed("ending_words")
 _EVERYDAY = meanings.listed("everyday")
@@ -91,20 +92,24 @@ def _another_date(old: Gist, new: Gist) -> bool:
 
 def _another_of_a_kind(old: Gist, new: Gist) -> bool:
     """ "Dyed their hair black" after "is blond", or "got a place in Lima" after "lives in Oslo"."""
-    if not new.is_news or old.kind == "task":
+    if old.kind == "task" or not (new.is_news or _settles_in(new)):
         return False
     fresh, stale = new.terms - old.terms, old.terms - new.terms
     if _shared(old, new) and of_one_kind(fresh, stale) and new.verb not in _EVERYDAY:
         return True
     rival_names = new.names - old.terms and old.names - new.terms
-    starts = new.acquires or new.ended is new.subject
+    starts = new.acquires or new.ended is new.subject or _settles_in(new)
     in_one_matter = old.matters & new.matters & _ONE_AT_A_TIME
     return bool(
         starts
         and in_one_matter
-        and old.party == new.party
+        and (old.party == new.party or {old.party, new.party} == {USER, GROUP})
         and (rival_names or new.ended is new.subject)
     )
+
+
+def _settles_in(said: Gist) -> bool:
+    return said.verb == "be" and keys_of(said.rest[:1]) == ("settled",)
 
 
 def _a_word_of_ending(old: Gist, new: Gist) -> bool:

@@ -21,6 +21,7 @@ from belief_journal.language.naming import (
 
 _ALIKE = meanings.groups_in(meanings.CHANGES["alike"])
 _FINISHES_ANYTHING = word_set("sort take handle wrap deal knock cross tick check") | {""}
+_ENDS_WITH_ITS_AIM = word_set("save look search hunt")
 _IN_ANY_DEADLINE = LIGHT_VERBS | {"due", "deadline", "schedule", "need", ""}
 
 
@@ -60,7 +61,7 @@ def _is_to_be_done(old: Gist, new: Gist) -> bool:
     """A task. Only "finished" and its like also end what is under way or on the calendar."""
     on_the_calendar = not old.party and any(measure.sort == "date" for measure in old.measures)
     under_way = old.kind == "state" and (old.ongoing or on_the_calendar)
-    return old.kind == "task" or (under_way and (new.done or old.verb == "save"))
+    return old.kind == "task" or (under_way and (new.done or old.verb in _ENDS_WITH_ITS_AIM))
 
 
 def are_other_matters(a: Gist, b: Gist) -> bool:

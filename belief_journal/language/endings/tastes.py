@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from belief_journal.language import lexicon
 from belief_journal.language.gist import Gist
+from belief_journal.language.lexicon import meanings
 from belief_journal.language.naming import WORKS, Match, holds, object_of, of_one_kind, terms_of
 
-_PRAISES = lexicon.PRAISE | {"favourite"}
-_HABITS = lexicon.word_set("do play watch read follow listen")
+_PRAISES = lexicon.PRAISE | {"favourite", *meanings.items(meanings.load("talk")["opinions"])}
+_HABITS = lexicon.word_set("do play watch read follow listen find")
 
 
 def gone_off(old: Gist, new: Gist) -> Match:
@@ -22,7 +23,9 @@ def gone_off(old: Gist, new: Gist) -> Match:
     if not old.stance:
         # Going off Paris says nothing of living there, but it does of calling it wonderful.
         speaks_for_it = old.verb in _HABITS or old.terms & _PRAISES
-        named = new.stance < 0 and old.is_named_by(object_of(new.rest)) is Match.sure
+        named = (new.stance < 0 or old.verb == "find") and old.is_named_by(
+            object_of(new.rest)
+        ) is Match.sure
         return Match.maybe if named and speaks_for_it else Match.none
     if old.verb == new.verb == "prefer" and of_one_kind(
         new.terms - old.terms, old.terms - new.terms

@@ -41,7 +41,8 @@ _SUPPOSITION = pattern(
     (?=[^.?!]*:)|\b(?:example|scenario|riddle|puzzle)\s*:"""
 )
 _ROLE_PLAY = pattern(
-    r"""\brole[- ]?play|\brp (?:time|with)|\blet'?s rp\b|\blet's (?:play|act out
+    r"""^(?:please )?act as (?:an?|my|the|if)\b
+    |\brole[- ]?play|\brp (?:time|with)|\blet'?s rp\b|\blet's (?:play|act out
     |do (?:a|some) (?:mock|improv|scene))|(?<!out of )\bin character\b
     |\b(?:mock|pretend|practice) interview|\bimprov\b(?=.*\bi'll be\b)
     |\bmy (?:\w+ )?character\b(?=[^.?!]*(?::|backstory|speak|say))|\byou (?:be|play) (?:the|a|my)\b

@@ -33,6 +33,7 @@ _SHORT_FORMS = {
     pattern(
         rf"""{_PLEASE}(?:call me|(?:my |the )?name's) (?P<it>[\w-]+(?: (?-i:[A-Z])[\w-]+)?)[.!]*$"""
     ): "My name is {}",
+    pattern(rf"{_PLEASE}(?:change|update|switch|set) (?P<it>(?:my|our) .+ to .+)"): "I changed {}",
     pattern(r"me and (?P<it>(?:my |the )?[\w-]+)(?= )"): "{} and I",
     pattern(
         r"""(?:an? )?(?P<it>(?:[\w-]+ ){1,3}(?:fan|user|owner|student|nurse|teacher|dev|engineer|mom
@@ -47,7 +48,8 @@ _MY_OWN = pattern(
 _DESCRIBES_ME = pattern(
     r"""(?:(?:also|still|now|not|very|super|really|severely|currently|officially|no longer) )*
     (?:allergic|vegan|vegetarian|pescatarian|based|married|engaged|divorced|single|pregnant|retired
-    |lactose|diabetic|obsessed|hungover|jet-?lagged|done with|back (?:in|at|on|to|from)
+    |into(?= )|lactose|diabetic|obsessed
+    |hungover|jet-?lagged|done with|back (?:in|at|on|to|from)
     |off (?:to|work|sick|until|this|today)|out (?:of|sick|until|today|this)
     |on (?:call|holiday|vacation|leave)|ooo|wfh|away|sick|stuck|(?:a )?(?:big|huge) fan|born
     |in \w+ (?:until|this week|for))\b|(?:currently|now|still) (?:at|in|with) (?-i:[A-Z])"""
@@ -79,12 +81,19 @@ def completed(part: Part, previous: Excerpt | None) -> Excerpt:
         if match := form.match(said.text):
             before, after = clause.split("{}")
             return before + said.group(match, "it") + after + said[match.end() :]
-    if previous and part.shares_subject and (shared := _subject_of(previous, said)):
+    if (
+        previous
+        and part.shares_subject
+        and "=" not in said.text
+        and (shared := _subject_of(previous, said))
+    ):
         return shared + " " + said
     if (match := _LABEL.fullmatch(said.text)) and not _has_a_verb(Sentence(match["label"])):
-        label = said.group(match, "label")
+        label, value = said.group(match, "label"), said.group(match, "value")
+        if value.clause.subject and value.clause.verb in ("be", "have"):
+            return value  # "From the meeting: sprints are three weeks"
         label = "My " + _lowered(label) if _MY_OWN.match(label.text) else label
-        return label + " is " + said.group(match, "value")
+        return label + " is " + value
     opener = _left_out_subject(said)
     return opener + _lowered(said) if opener else said
 
@@ -163,7 +172,7 @@ def _is_my_verb(sentence: Sentence, at: int) -> bool:
     if word in ("will", "must"):
         return following.low not in ("be", "feel", "have", "do")
     if "past" in known_forms(word):  # "Cut" and "put" are also commands.
-        return at > 0 or bool(re.search(r" (?:to|from) \W?\d", sentence.text))
+        return at > 0 or bool(re.search(r" (?:to|from) \W?\d| over to ", sentence.text))
     denied = word in ("don't", "do")
     verb = sentence[sentence.past_adverbs(at + 1)].low if denied else word
     is_a_habit = at > 0 or "anymore" in sentence.text or (verb, following.low) == ("start", "at")

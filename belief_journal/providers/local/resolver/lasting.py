@@ -38,7 +38,8 @@ _PASSES_BY_ITSELF = pattern(
     |on (?:the (?:train|bus|plane|way)|my way|holiday|vacation)))"""
 )
 _BEGINS_SOMETHING = pattern(
-    r"\b(?:start|begin|mov|join|launch|turn|gett|switch)\w*|\bfirst day|\b(?:am|'m|is) \d|\bfrom\b"
+    r"\b(?:start|begin|mov|join|launch|turn|gett|switch)\w*|\bfirst day|\b(?:am|'m|is) \d"
+    r"|\bfrom\b(?! home| an? | my )"
 )
 _SAYS_WHERE = lexicon.word_set("stay work visit cover travel feel babysit")
 _DAYS_OF_A_PASSING_STATE = 14

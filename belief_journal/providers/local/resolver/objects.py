@@ -1,4 +1,4 @@
-"""Gives "I sold it" and "now I love it" the thing that was just spoken of."""
+"""Gives "I sold it" and "it went up to $40" the thing that was just spoken of."""
 
 from __future__ import annotations
 
@@ -11,13 +11,17 @@ from belief_journal.language.patterns import pattern
 from belief_journal.language.token import keys_of
 from belief_journal.providers.local.resolver.excerpts import Excerpt
 
+_CONTRACTED_IS = pattern(r"^'s(?! been| gone| \w+ed\b)")
+_SUBJECT_PRONOUN = pattern(r"it\b")
 _OBJECT_PRONOUN = pattern(
     r"""(?<= )(?:it|them|that(?= (?:off|from|one|anymore|today|yesterday|already)\b|\W*$))\b(?!')"""
 )
 
 
-def open_object(said: Excerpt, *, follows_a_clause: bool) -> re.Match[str] | None:
+def open_pronoun(said: Excerpt, *, follows_a_clause: bool) -> re.Match[str] | None:
     """The pronoun that is all that the clause names, if the clause could end something."""
+    if said.gist.value and (match := _SUBJECT_PRONOUN.match(said.text)):
+        return match
     match = _OBJECT_PRONOUN.search(said.text)
     if match is None or terms_of(t for t in said.gist.rest if t.end <= match.start()):
         return None
@@ -26,7 +30,7 @@ def open_object(said: Excerpt, *, follows_a_clause: bool) -> re.Match[str] | Non
     return match if said.gist.changed or said.gist.done else None
 
 
-def with_object(
+def with_thing(
     said: Excerpt, pronoun: re.Match[str], earlier: Excerpt, sentence: str
 ) -> tuple[Excerpt, tuple[Reference, ...]]:
     """The clause with what `earlier` names for its pronoun, and a reference that says so."""
@@ -42,7 +46,8 @@ def with_object(
         resolved_text=thing,
         assumption=f"assumed {pronoun[0]!r} refers to what was last spoken of, {thing}",
     )
-    return said[: pronoun.start()] + thing + said[pronoun.end() :], (reference,)
+    after = said[pronoun.end() :].sub(_CONTRACTED_IS, " is")
+    return said[: pronoun.start()] + thing + after, (reference,)
 
 
 def _is_the_speakers(said: Excerpt) -> bool:
@@ -52,7 +57,10 @@ def _is_the_speakers(said: Excerpt) -> bool:
 def _thing_in(said: Excerpt) -> str:
     gist = said.gist
     acts = _is_the_speakers(said) or (gist.party and terms_of(gist.rest) and gist.verb != "be")
-    tokens = [t for t in first_phrase(gist.rest if acts else gist.subject) if t.end]
+    words, keys = gist.rest if acts else gist.subject, keys_of(gist.rest[:3])
+    if acts and keys[1:] == ("mind", "about"):
+        words = gist.rest[3:]
+    tokens = [token for token in first_phrase(words) if token.end]
     while tokens and tokens[0].word in lexicon.PREPOSITIONS | {"over"}:
         del tokens[0]
     while tokens and not terms_of(tokens[-1:]):

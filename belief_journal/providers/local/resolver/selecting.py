@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from belief_journal.core.turns import FORGET, TAKES_BACK, Reference, Turn, is_agent
+from belief_journal.language.lexicon import FIRST_PERSON
 from belief_journal.language.naming import Terms, terms_of
 from belief_journal.language.patterns import pattern
 from belief_journal.language.sentences import sentence_spans
 from belief_journal.language.text import normalize
+from belief_journal.language.token import keys_of
 from belief_journal.language.tokens import tokenize
 from belief_journal.providers.local.resolver import completing, objects, worth
 from belief_journal.providers.local.resolver.assertion import UNCLEAR, asides
@@ -65,8 +67,6 @@ class Selector:
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
         self._addressee = addressee(turn)
-        to_an_agent = is_agent(self._addressee or "assistant") and not is_agent(turn.speaker)
-        self._listener = worth.Listener(to_an_agent, lambda: self._just_heard)
         self._asides = asides(turn)
         self._spans = sentence_spans(turn.text)
         self._ends = {end: at for at, (_, end) in enumerate(self._spans)}
@@ -125,8 +125,16 @@ class Selector:
             else:
                 whole = self._whole(part._replace(words=words), previous, start, len(parts) == 1)
                 clause = self._with_object(whole, text, follows_a_clause=bool(previous))
-                yield clause, worth.unworthy(clause.words, self._listener)
+                yield clause, worth.unworthy(clause.words, self._listener())
                 previous = clause.words
+
+    def _listener(self) -> worth.Listener:
+        return worth.Listener(
+            is_an_agent=is_agent(self._addressee or "assistant")
+            and not is_agent(self._turn.speaker),
+            last_said=lambda: self._just_heard,
+            told_of_a_taste=bool(self._said and self._said[-1].gist.stance),
+        )
 
     def _whole(self, part: Part, previous: Excerpt | None, start: int, alone: bool) -> Excerpt:
         turn, words = self._turn, part.words
@@ -153,12 +161,12 @@ class Selector:
         return clause.strip(" .!") + f" {match['scope']}" if match else clause
 
     def _with_object(self, said: Excerpt, sentence: str, *, follows_a_clause: bool) -> Kept:
-        pronoun = objects.open_object(said, follows_a_clause=follows_a_clause and bool(self._said))
+        pronoun = objects.open_pronoun(said, follows_a_clause=follows_a_clause and bool(self._said))
         # An earlier turn that said several things leaves "it" open.
         latest = pronoun and (self._said[-1:] or self._said_before)
         if not pronoun or not latest or len(latest) > 1:
             return Kept(said)
-        words, references = objects.with_object(said, pronoun, latest[0], sentence)
+        words, references = objects.with_thing(said, pronoun, latest[0], sentence)
         return Kept(words, references=references)
 
     def _earlier(self) -> Iterator[Excerpt]:
@@ -167,19 +175,22 @@ class Selector:
 
     @cached_property
     def _said_before(self) -> list[Excerpt]:
-        """The clauses of the speaker's last turn, latest first."""
-        turn, speaker = self._turn, normalize(self._turn.speaker or "")
-        own = [w.text for w in turn.window[-2:] if normalize(w.speaker or "") == speaker]
-        if not own:
+        """The clauses of the last turn, or of the one before an agent's reply, latest first."""
+        turn = self._turn
+        last = next((w for w in reversed(turn.window[-2:]) if not is_agent(w.speaker)), None)
+        if last is None:
             return []
-        text = own[-1][-_SENTENCES_LOOKED_BACK * LONGEST_SENTENCE :]
+        text = last.text[-_SENTENCES_LOOKED_BACK * LONGEST_SENTENCE :]
         earlier = Selector(
-            Turn(turn_id="", text=text, captured_at=turn.captured_at, speaker=turn.speaker)
+            Turn(turn_id="", text=text, captured_at=turn.captured_at, speaker=last.speaker)
         )
         for start, end in earlier._spans[-_SENTENCES_LOOKED_BACK:]:
             if end - start <= LONGEST_SENTENCE:
                 earlier.select(start, end)
-        return [replace(said, origins=(None,) * len(said.text)) for said in reversed(earlier._said)]
+        # Another person's "I" is not this speaker's.
+        own = normalize(last.speaker or "") == normalize(turn.speaker or "")
+        usable = (s for s in earlier._said if own or FIRST_PERSON.isdisjoint(keys_of(s.tokens)))
+        return [replace(said, origins=(None,) * len(said.text)) for said in usable][::-1]
 
     @cached_property
     def _just_heard(self) -> Terms:

@@ -21,7 +21,7 @@ _OPENS = r"(?:^|(?<=, )|(?<=and )|(?<=but )|(?<=so ))"
 _RESPELLINGS = {
     pattern(
         r"""\bits(?= (?:an?|the|my|not|now|been|actually|just|so|on|at|in|called|really|due|off|over
-    |gone|done|\d))"""
+    |gone|done|\w+ now\b|\d))"""
     ): "it's",
     pattern(rf"{_OPENS}were(?= (?:on|in|at|now|not|all|using|moving|going|getting)\b)"): "we're",
     pattern(rf"{_OPENS}id(?= (?:like|love|rather|prefer|say)\b)"): "I'd",
@@ -76,10 +76,12 @@ _LEAD_INS = (
     (?:let you know|tell you|mention|say|add|share|admit)(?: that|,|:)? {_ABOUT_ME}""",
     rf"""(?:(?:it|that|this|which) (?:\w+ly |also |just )?(?:makes|made|got) me think(?:ing)?
     (?: about| of)?|i(?:'ve| have| was)? (?:just |recently |actually )*
-    (?:remembered|reali[sz]ed|noticed|found(?: out)?|learned|thinking about))
+    (?:remembered|reali[sz]ed|noticed|found(?: out)?|learned
+    |thinking about(?: [\w ]{1, 40} and(?= how))?))
     (?: that| how much| how)? {_ABOUT_ME}""",
-    r"""(?:(?:it's|that's|which is) why|(?!i\b)[^;]{0,40}?\b(?:like|similar to) how
-    |i'm afraid) (?=i\b)""",
+    r"""(?:(?:it's|that's|which is) why|(?!i\b)[^;]{0,80}?\b(?:like|similar to) how(?: much)?
+    |i'm afraid|i(?:'m| am) (?:so |really |just )?(?:glad|happy|relieved)(?: that)?) (?=i\b)""",
+    r"""(?:pleased|proud|happy|glad|sad) to (?:report|say|announce)(?: that)? (?=i\b|we\b)""",
 )
 _LEAD_IN = pattern(f"(?:{'|'.join(_LEAD_INS)})+")
 _TRAILING = pattern(

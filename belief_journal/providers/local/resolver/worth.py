@@ -66,6 +66,8 @@ class Listener(NamedTuple):
     is_an_agent: bool
     """To an agent, people muse on the topic at hand. To each other, they tell of their lives."""
     last_said: Callable[[], Terms]
+    told_of_a_taste: bool = False
+    """The speaker's last clause gave a taste, which praise that follows only explains."""
 
 
 def is_instruction(text: str) -> bool:
@@ -174,8 +176,13 @@ class _Weighing:
             and self.keys.isdisjoint(_OPINIONS | {"absolutely"})
             and len(self.tokens) > 1
         )
+        # "Python at work"
+        used_somewhere = first.key in meanings.KINDS and keys_of(self.tokens[1:2]) in (
+            ("at",),
+            ("for",),
+        )
         ends = self.tokens[-1].key in _SAYS_IT_IS_OVER or keys_of(self.tokens[:2]) == ("no", "more")
-        return bool(self.figures or "=" in self.keys or ends or names)
+        return bool(self.figures or "=" in self.keys or ends or names or used_somewhere)
 
     def _without_a_subject(self) -> str | None:
         verb = self.clause.first_verb
@@ -228,8 +235,13 @@ class _Weighing:
         )
         if first.word in lexicon.SECOND_PERSON:
             return not muses and (self.specific or len(self.tokens) <= _SHORT)
-        if self.exact and not clause.modal:
+        if (self.exact and not clause.modal) or (
+            news and self.named and not clause.modal and clause.verb == "be"
+        ):
             return True
+        praises = not self.keys.isdisjoint(_OPINIONS | {"so", "such"})
+        if self.listener.told_of_a_taste and self.listener.is_an_agent and praises and not personal:
+            return False
         tells = personal or clause.mood == "past" or self.named or first.word in ("it", "they")
         if tells and not self.listener.is_an_agent and len(self.content - _OPINIONS) > 1:
             return True
@@ -254,6 +266,7 @@ class _Weighing:
         echoes = len(self.content) > 1 and 2 * len(self.content & self.listener.last_said()) > len(
             self.content
         )
-        if echoes or (first.word in _GENERAL | _POINTERS and not (self.specific or news)):
+        particular = self.specific or news or (personal and clause.negated)
+        if echoes or (first.word in _GENERAL | _POINTERS and not particular):
             return False
         return personal or news or self.figures or len(self.tokens) <= _LONGEST_PLAIN_FACT
