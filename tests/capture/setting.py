@@ -40,3 +40,25 @@ def replying(*claims, **fields):
 
 
 as_said = reading(keeping)
+
+
+def chat(journal, *texts, speaker="user", timezone="UTC"):
+    """Sends the texts as one transcript, a day apart, and reconciles. Returns what each gave."""
+    messages = [
+        {
+            "role": "user",
+            "name": speaker,
+            "content": text,
+            "captured_at": f"2026-03-{day:02}T12:00Z",
+        }
+        for day, text in enumerate(texts, 2)
+    ]
+    turns = journal.capture_messages(messages, timezone=timezone)
+    journal.reconcile()
+    return turns
+
+
+def told(journal, **options):
+    """The sheet's statements as one text, without those that it marks as in doubt."""
+    claims = journal.sheet(limit=100, **options).claims
+    return " | ".join(sorted(claim.statement for claim in claims if not claim.uncertain))

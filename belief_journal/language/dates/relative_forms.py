@@ -134,7 +134,7 @@ def _counted_weekday(match: re.Match[str], said: Utterance) -> Reading:
     return Reading((on_or_after(shift(said.today, days, "day"), weekday),))
 
 
-@forms(rf"(?P<weekday>{WEEKDAY}) (?P<duration>week|fortnight)(?= ?(?:$|[.,;!?]| at\b))")
+@forms(rf"(?:coming )?(?P<weekday>{WEEKDAY}) (?P<duration>week|fortnight)(?= ?(?:$|[.,;!?]| at\b))")
 def _weekday_week(match: re.Match[str], said: Utterance) -> Reading:
     """ "Thursday week" is a week after the coming Thursday."""
     coming = on_or_after(shift(said.today, 1, "day"), WEEKDAYS[match["weekday"]])

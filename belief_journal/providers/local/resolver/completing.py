@@ -183,10 +183,15 @@ def with_heading(said: Excerpt, heading: str) -> Excerpt:
     """An item of a list, with the words that lead into the list: "I'm allergic to:"."""
     if _HEADS_A_TO_DO_LIST.search(heading):
         return "I need to " + _lowered(said)
-    clause = Excerpt.of(heading).clause
+    completes_it = leads_in(Excerpt.of(heading)) and not has_verb(said.tokens[1:])
+    return f"{heading} " + said if completes_it else said
+
+
+def leads_in(heading: Excerpt) -> bool:
+    """Whether the words before a colon lack only their object."""
+    clause = heading.clause
     lacks_its_object = not clause.rest or clause.rest[-1].word in lexicon.LINKS
-    leads_in = clause.subject and clause.verb and lacks_its_object
-    return f"{heading} " + said if leads_in and not has_verb(said.tokens[1:]) else said
+    return bool(clause.subject and clause.verb and lacks_its_object)
 
 
 def as_answer(said: Excerpt, question: str) -> Excerpt:

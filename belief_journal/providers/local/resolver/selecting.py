@@ -75,7 +75,8 @@ class Selector:
 
     def select(self, start: int, end: int) -> Selection:
         text = self._turn.text[start:end]
-        if _QUALIFIES.match(text) and start > self._spans[0][0]:
+        qualifies = _QUALIFIES.match(text) and start > self._spans[0][0]
+        if qualifies or (text.endswith(":") and completing.leads_in(tidy(text[:-1]))):
             return Selection(skip="joined")
         selection, reasons = Selection(), list[str]()
         for clause, reason in self._clauses(text, start):
