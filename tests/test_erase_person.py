@@ -146,6 +146,7 @@ def test_the_user_is_the_person_whose_name_they_gave(journal, words, defer):
     say(journal, "user", "I live in Leeds.", defer=defer)
     say(journal, "user", words, defer=defer)
     journal.beliefs.upsert("diet", "vegan", subject="user")
+    journal.append("Ben owes money to the user.", subjects=["ben"])
     journal.append("The user guide is out of date", subjects=["guide"])
     journal.erase_person("Priya")
     journal.reconcile()
@@ -210,6 +211,28 @@ def test_a_name_goes_from_the_search_words_of_a_claim_that_stays(journal):
     assert believed(journal, "priya") == ["It is down"]
     journal.erase_person("Priya")
     assert (believed(journal, "wifi"), "priya" in everything(journal)) == (["It is down"], False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Doc bumped the sertraline to 100mg.",
+        "The sprained ankle is totally healed.",
+        "The biopsy came back malignant.",
+        "Rent is $1,450 a month.",
+        "The divorce is final.",
+        "The new one is 555-0187.",
+        "He has seizures.",
+    ],
+)
+def test_a_private_matter_is_the_speakers_though_they_do_not_say_so(journal, text):
+    for statement in (text, "The health check fails on staging.", "Shipping is $5."):
+        journal.append(statement, speaker="Raj")
+    journal.erase_person("Raj")
+    assert believed(journal) == [
+        "Free shipping starts at $50.",
+        "The health check fails on staging.",
+    ]
 
 
 def test_other_spellings_are_offered_and_erased_only_if_given(journal):

@@ -10,14 +10,11 @@ from msgspec.structs import replace
 
 from belief_journal.core import kinds
 from belief_journal.core.stored import KEYED, Body, Header, unpack
-from belief_journal.core.turns import GROUP, is_role, name_of
+from belief_journal.core.turns import is_role, name_of
 from belief_journal.erasure import redaction
 from belief_journal.erasure.names import Names, folded
 from belief_journal.erasure.redaction import Redaction
-from belief_journal.language.identification import is_english
-from belief_journal.language.lexicon import word_set
-from belief_journal.language.lexicon.meanings import PEOPLE
-from belief_journal.language.words import Sentence
+from belief_journal.erasure.speech import is_of_the_speaker, is_of_work
 from belief_journal.search.terms import words
 
 NAMING_WORDS = words("name called goes")
@@ -29,15 +26,6 @@ _GIVES_A_NAME = re.compile(
     r"(?:(?:the )?(?P<who>.+?)(?:'s (?:\w+[ _])?name(?: is|:)| is called| is named| goes by)"
     r"|my name is) (?P<name>.+)"
 )
-_FIRST_PERSON = re.compile(r"\bI\b|(?i:\b(?:i'(?:m|ve|d|ll)|^i|me|my|mine|myself)\b)")
-_FIRST_PLURAL = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us)\b")
-_OF_WORK = frozenset(
-    words(
-        """team company office project product customer client rule standup sprint deploy merge
-        commit code repo server database api staging production invoice vendor"""
-    )
-)
-_OF_HOME = frozenset(words(" ".join(PEOPLE - word_set("user manager colleague coworker client"))))
 
 
 class Fate(Enum):
@@ -53,7 +41,7 @@ class Person:
         self.names = Names(name for name in given if not is_role(name))
         spelled = "|".join(map(re.escape, self.roles - {_NOBODY})) or "(?!)"
         self._by_role = re.compile(
-            rf"(?i)\b(?:{spelled})['’]s|^(?:the )?(?:{spelled}) \w+(?:s|ed)\b"
+            rf"(?i)\b(?:{spelled})['’]s|\bthe (?:{spelled})(?:[.,;!?]|$)|^(?:the )?(?:{spelled}) \w+(?:s|ed)\b"
         )
 
     def also(self, labels: Iterable[str]) -> Person:
@@ -92,7 +80,7 @@ class Person:
             cuts = redaction.unsaid(cuts)
             teams = self._as_the_teams(body, cuts)
             cuts, left = (teams, redaction.redacted(body, teams)) if teams else (cuts, body)
-            return Fate.erased if self._is_about(header, left) or _is_of_oneself(left) else cuts
+            return Fate.erased if self._is_about(header, left) or is_of_the_speaker(left) else cuts
         return Fate.erased if self._is_about(header, body) else cuts or Fate.untouched
 
     def shares(self, body: Body) -> bool:
@@ -128,26 +116,10 @@ class Person:
 
         "Raj and others deploy on Fridays" stays as "We deploy on Fridays".
         """
-        if body.speaker is None or body.verbatim is None or not _is_of_work(body):
+        if body.speaker is None or body.verbatim is None or not is_of_work(body):
             return None
         group = rf"(?i)\b{re.escape(name_of(body.speaker))} and others"
         starts = tuple(found.start() for found in re.finditer(group, body.statement))
         own = tuple(at for at, subject in enumerate(body.subjects) if self.is_called(subject))
         is_theirs = len(own) == len(body.subjects) and body.claim_type != "procedure"
         return None if is_theirs and not starts else replace(cuts, groups=starts, subjects=own)
-
-
-def _is_of_work(body: Body) -> bool:
-    """Whether "we" is a team. In doubt it is the speaker's household."""
-    terms = set(words(body.statement))
-    chosen = re.search(r"\b(?:use|chose|picked|(?:switch|migrat)\w+ to) [A-Z][a-z]", body.statement)
-    return bool(chosen or terms & _OF_WORK) and terms.isdisjoint(_OF_HOME)
-
-
-def _is_of_oneself(body: Body) -> bool:
-    """For words that no resolver rewrote. Those in another language cannot be told apart."""
-    if _FIRST_PERSON.search(body.statement):
-        return True
-    if _FIRST_PLURAL.search(body.statement) or GROUP in body.subjects:
-        return not _is_of_work(body)
-    return not body.subjects and not is_english(Sentence(body.statement))
