@@ -230,9 +230,22 @@ def test_a_private_matter_is_the_speakers_though_they_do_not_say_so(journal, tex
         journal.append(statement, speaker="Raj")
     journal.erase_person("Raj")
     assert believed(journal) == [
-        "Free shipping starts at $50.",
+        "Shipping is $5.",
         "The health check fails on staging.",
     ]
+
+
+@pytest.mark.parametrize("method", ["erase_person", "erase_subject"])
+def test_an_alias_is_followed_unless_it_was_undone(journal, method):
+    for name in ("Bob", "Robert", "Bobby", "Bert"):
+        journal.append(f"{name} has gout", subjects=[name])
+    journal.alias("bob", "robert"), journal.alias("robert", "bobby")
+    journal.undo(journal.alias("bob", "bert").id)
+    say(journal, "Ben", "Robert sings.", defer=True)
+    getattr(journal, method)("Bob")
+    journal.reconcile()
+    assert (believed(journal), journal.aliases("robert")) == (["Bert has gout"], ())
+    assert not any(name in everything(journal) for name in ("bob", "robert"))
 
 
 def test_other_spellings_are_offered_and_erased_only_if_given(journal):

@@ -39,9 +39,9 @@ class Person:
         self.roles = frozenset({*roles, *(folded(name) for name in given if is_role(name))})
         """Such as `user`. They count as a subject or a speaker, and not as a word in a text."""
         self.names = Names(name for name in given if not is_role(name))
-        spelled = "|".join(map(re.escape, self.roles - {_NOBODY})) or "(?!)"
+        role = f"(?:{'|'.join(map(re.escape, self.roles - {_NOBODY})) or '(?!)'})"
         self._by_role = re.compile(
-            rf"(?i)\b(?:{spelled})['’]s|\bthe (?:{spelled})(?:[.,;!?]|$)|^(?:the )?(?:{spelled}) \w+(?:s|ed)\b"
+            rf"(?i)\b{role}['’]s|\bthe {role}(?:[.,;!?]|$)|^(?:the )?{role} \w+(?:s|ed)\b"
         )
 
     def also(self, labels: Iterable[str]) -> Person:

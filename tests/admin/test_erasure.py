@@ -64,6 +64,11 @@ def test_a_person_is_the_first_choice_and_the_preview_is_grouped(alice, journal)
     assert "A person alice" in page.follow("Erasures").text
 
 
+def test_a_subjects_preview_shows_what_goes_under_its_aliases(alice, journal):
+    journal.append("Robert rows", subjects=["robert"]), journal.alias("bob", "robert")
+    assert "Robert rows" in alice.open(pages_of(journal).erase(subject="bob")).statements
+
+
 def test_a_form_that_is_sent_twice_leads_to_the_same_receipt(alice, journal):
     journal.append("Dana runs", conversation_id="c-7")
     page = alice.open(pages_of(journal).erase(conversation="c-7"))
