@@ -11,8 +11,8 @@ from belief_journal.exceptions import IdempotencyConflict
 from belief_journal.store.journal import Store
 from belief_journal.store.keys import Key
 from belief_journal.transfer import export_lines, import_file
+from tests.people import everything, say
 from tests.reading import believed
-from tests.test_erase_person import everything, say
 
 
 def backup(journal):

@@ -5,7 +5,7 @@ import pytest
 from belief_journal.models import ClaimMembership
 from tests.admin.stories import believed, move, say
 from tests.admin.visiting import pages_of
-from tests.test_erase_person import crowd, everything
+from tests.people import crowd, everything
 
 ERASE = "Erase for good"
 

@@ -30,10 +30,12 @@ def test_stored_text_is_always_shown_as_text(alice, judge):
     say(journal, second, **names | texts)
     say(journal, first, **names | texts)
     journal.retract(journal.confirm(entry.id, reason=MARKUP, by=MARKUP).id, reason=MARKUP)
-    journal.capture(f"I own {MARKUP} since yesterday.", context=TurnContext(MARKUP))
+    journal.capture("I own a boat since yesterday.", context=TurnContext(MARKUP), turn_id=MARKUP)
     branch(journal, MARKUP)
+    journal.erase_subject("nobody", by=MARKUP)
     journal.reconcile()
     urls = journal_urls(journal, entry) | list_urls() | row_urls(journal)
+    urls["erase person"] = pages_of(journal).erase(person=MARKUP, also="Dana")
     pages = [alice.open(url) for url in urls.values()]
     pages += [alice.open(pages_of(journal).entry(e.id)) for e in journal.entries()]
     pages.append(alice.open(QUEUE).press("Both true"))

@@ -4,8 +4,8 @@ import pytest
 from django.db import connections
 
 from tests.capture.setting import as_said
+from tests.people import everything
 from tests.reading import believed
-from tests.test_erase_person import everything
 
 
 @pytest.mark.django_db(transaction=True)
