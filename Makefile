@@ -32,7 +32,7 @@ bench: .venv/.dev redis .bench/.peers
 	$(PYTHON) -m venv .venv
 
 .venv/.base: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[example]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[example,local]'
 	@touch $@
 
 .venv/.dev: pyproject.toml | .venv/pyvenv.cfg

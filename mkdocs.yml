@@ -17,6 +17,7 @@ nav:
   - How to:
       - how-to/support-agent.md
       - how-to/capture.md
+      - how-to/recall.md
       - how-to/keyed-beliefs.md
       - how-to/decay.md
       - how-to/reader-tags.md

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from anthropic import Anthropic
 
-from belief_journal import Journal, TurnContext, WindowTurn, conf
+from belief_journal import Journal, conf
 from belief_journal.tools import Toolbox
 
 SYSTEM = "You are a support agent, talking with {user}. Be brief. What you remember follows."
@@ -26,11 +26,15 @@ class Chat:
         self.conversation_id = uuid4().hex
 
     def reply(self, text: str) -> str:
-        # The name brings in what is known of the user even where no other word matches.
-        memory = self.journal.sheet(f"{self.user} {text}").to_prompt(max_chars=2000)
+        memory = self.journal.context(text, subject=self.user).text
         answer = self._ask(self.client, memory, text) if self.client else memory
-        self._capture(text)
-        self.said += [{"role": "user", "content": text}, {"role": "assistant", "content": answer}]
+        self.said.append({"role": "user", "content": text})
+        if self.client:
+            self.said.append({"role": "assistant", "content": answer})
+        # Only the user's messages are stored, and each only once. The agent's are their context.
+        named = [m | {"name": self.user} if m["role"] == "user" else m for m in self.said]
+        self.journal.capture_messages(named, conversation_id=self.conversation_id)
+        self.journal.reconcile()  # With a Celery worker running, leave this out.
         return answer or "(Nothing remembered about that.)"
 
     def _ask(self, client: Anthropic, memory: str, text: str) -> str:
@@ -49,17 +53,3 @@ class Chat:
             messages.append({"role": "assistant", "content": reply.content})
             messages.append({"role": "user", "content": results})
         return "".join(block.text for block in reply.content if block.type == "text") or "Done."
-
-    def _capture(self, text: str) -> None:
-        """Only the user's words: the agent's own would feed its memory back to itself."""
-        window = [
-            WindowTurn(str(index), self.user if m["role"] == "user" else "assistant", m["content"])
-            for index, m in enumerate(self.said)
-            if self.client or m["role"] == "user"
-        ]
-        self.journal.capture(
-            text,
-            turn_id=f"{self.conversation_id}:{len(self.said)}",
-            context=TurnContext(speaker=self.user, window=window),
-        )
-        self.journal.reconcile()  # With a Celery worker running, leave this out.

@@ -7,6 +7,7 @@ import fcntl
 import os
 import secrets
 import signal
+import subprocess
 import sys
 import time
 from contextlib import ExitStack, suppress
@@ -39,7 +40,7 @@ def main() -> None:
         redis = running.enter_context(RedisServer(data / "redis", "--appendonly", "yes"))
         (data / "redis-url").write_text(redis.url)
         running.callback((data / "redis-url").unlink)
-        site = Site(data, redis.url)
+        site = Site(data, redis.url, EMBEDDER="local" if fetch_model(data, redis.url) else None)
         os.environ.update(site.env)
         agent_id, key, password = prepare()
         worker = running.enter_context(site.worker("--beat", "--concurrency", "1"))
@@ -57,6 +58,20 @@ def main() -> None:
             while all(part.child.poll() is None for part in (redis, worker, web)):
                 time.sleep(0.5)
             sys.exit("A server stopped. Its log is in .demo/.")
+
+
+def fetch_model(data: Path, redis_url: str) -> bool:
+    """Whether the model loads. Another process tries, since the settings depend on the answer."""
+    print("Loading the embedding model (23 MB, fetched once)...", flush=True)
+    load = "from belief_journal import providers; providers.configured('EMBEDDER').embed(['hi'])"
+    command = [sys.executable, "-m", "django", "shell", "-c", load]
+    env = os.environ | Site(data, redis_url, EMBEDDER="local").env
+    try:
+        subprocess.run(command, env=env, cwd=ROOT, capture_output=True, timeout=90, check=True)
+    except subprocess.SubprocessError:
+        print("The model could not be fetched, so this demo searches by words alone.", flush=True)
+        return False
+    return True
 
 
 def prepare() -> tuple[str, str, str]:

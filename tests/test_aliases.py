@@ -104,3 +104,13 @@ def test_a_bad_name_is_refused(journal, other):
     with pytest.raises(InvalidEntry, match="other"):
         journal.alias("bob", other)
     assert journal.entries() == []
+
+
+@pytest.mark.parametrize("erase", [Journal.erase_subject, Journal.erase_person])
+def test_erasure_takes_the_claims_of_every_name(journal, erase):
+    for statement in ("Bob plays chess", "Robert drinks tea", "Roberta keeps bees"):
+        say(journal, statement)
+    journal.alias("bob", "robert")
+    tell(journal, "My name is Bob. I live in Oslo.")
+    erase(journal, "robert")
+    assert (believed(journal), journal.aliases("bob")) == (["Roberta keeps bees"], ())

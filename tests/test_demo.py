@@ -6,7 +6,15 @@ import signal
 import sys
 from urllib.request import ProxyHandler, Request, build_opener
 
+from example_project.demo import fetch_model
 from example_project.servers import Process, is_listening
+
+
+def test_the_demo_says_so_if_it_cannot_fetch_the_model(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    assert not fetch_model(tmp_path, "redis://unused")
+    assert "by words alone" in capsys.readouterr().out
 
 
 def test_the_demo_tells_its_story_serves_its_curl_line_and_stops_cleanly(tmp_path):

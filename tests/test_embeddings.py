@@ -210,3 +210,9 @@ def test_a_name_that_most_claims_share_is_left_out_of_the_query_that_is_embedded
     for query in ("Pia's puppy", "Kai's puppy", "Pia"):
         journal.sheet(query)
     assert [text.strip() for text in embedder.texts[-3:]] == ["puppy", "Kai's puppy", "Pia"]
+
+
+def test_a_query_that_is_closer_to_gibberish_than_to_any_claim_finds_nothing(journal, configure):
+    configure(EMBEDDER=Topics(topics=[{"dog", "zzz"}, {"zzz", "aaaa"}, {"tea"}, {"zzz", "aaaa"}]))
+    remember(journal, DOG)
+    assert journal.sheet("zzz").claims == ()

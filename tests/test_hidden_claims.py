@@ -56,6 +56,8 @@ def act(writer, dice, tags, own):
         context, turn_id = TurnContext(speaker="Dana"), f"t-{dice.random()}"
         defer = dice.random() < 0.5
         return writer.capture(said, turn_id=turn_id, context=context, tags=tags, defer=defer)
+    if kind == 7 and writer.tags:
+        return attempt(writer.alias, "dana", "sam")
     how = {"claim_type": claim_type, "topic": topic, "stated": dice.random() < 0.8, "tags": tags}
     entry = writer.append(statement, subjects=["dana"], **how)
     own.append(entry.id)
@@ -67,6 +69,13 @@ def through_python(reader, then):
         sheet = reader.sheet(query, limit=3, **when)
         yield json.loads(sheet.serialize()), sheet.to_prompt()
         yield signing.loads(sheet.receipt, salt="belief_journal.receipt")
+    for query, subject in itertools.product(QUERIES, [None, "sam"]):
+        context = reader.context(query, subject=subject, max_tokens=200)
+        yield context.text, context.claims, context.metadata["counts"], context.warnings
+    for asked in ({"speakers": ["sam"]}, {"since": then}, {"subjects": ["sam"]}, {"query": "Sam"}):
+        first = reader.sheet(limit=2, **asked)
+        yield first.claims, first.metadata["counts"], reader.aliases("sam")
+        yield first.next and reader.sheet(limit=2, after=first.next, **asked).claims
     yield json.loads(reader.sheet(tags=["hr"], subjects=["dana"]).serialize())
     for entry in reader.entries():
         yield entry, reader.explain(entry.id), reader.annotations(entry.id)
@@ -82,7 +91,7 @@ def through_http(client, reader):
     headers = {"Authorization": f"Bearer {keys.issue('bot', '*', tags=reader.tags)[1]}"}
     for route in ("sheet/?q=cancer+asthma", "entries/", "beliefs/", "beliefs/pay/", "questions/"):
         response = client.get(f"/api/agents/{reader.agent_id}/{route}", headers=headers)
-        yield response.status_code, response.json() | {"receipt": None}
+        yield response.status_code, response.json() | {"receipt": None, "next": None}
 
 
 def comparable(answers):

@@ -94,6 +94,13 @@ def test_a_question_about_me_alone_finds_all_that_is_about_the_user(journal):
     assert ranked(journal, "What do you know about me?") == ["The user plays the cello."]
 
 
+def test_a_claim_keeps_no_word_of_a_neighbour_that_was_erased(journal):
+    tell(journal, "I like rainy days. Priya's film is about Leeds. I work at Acme.")
+    journal.erase(journal.sheet("Priya").claims[0].entry_id)
+    assert ranked(journal, "Priya Leeds") == []
+    assert "The user works at Acme." not in ranked(journal, "movie")
+
+
 def test_a_topic_is_searched(journal):
     journal.append("Dana: 42", topic="shoe size")
     assert ranked(journal, "shoes") == ["Dana: 42"]

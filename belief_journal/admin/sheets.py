@@ -14,7 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from belief_journal.admin import access, wording
 from belief_journal.admin.forms import (
     ClocksForm,
+    EndField,
     Form,
+    InstantField,
     NameField,
     NamesField,
     TypeField,
@@ -24,10 +26,12 @@ from belief_journal.admin.narrator import QUOTES, Badge, Narrator
 from belief_journal.admin.pages import JournalPage, Page
 from belief_journal.core import prompt
 from belief_journal.core.claim import Claim
+from belief_journal.core.context import OPEN, RELEVANT, STANDING, Context
 from belief_journal.core.sheet import Sheet
 from belief_journal.exceptions import InvalidEntry
 from belief_journal.journal import Journal
 from belief_journal.reading.browse.browser import Browser
+from belief_journal.reading.request import metadata_in
 from belief_journal.reading.sheets import read_receipt
 
 PAGE_SIZE = 200
@@ -39,6 +43,11 @@ _MARKS = {
     "evidence_gap": Badge("doubt", _("Unclear reference")),
     "pending": Badge("pending", _("Pending")),
     "stale": Badge("void", _("Stale")),
+}
+_SECTIONS = {
+    STANDING: _("Standing facts and instructions"),
+    RELEVANT: _("Bearing on the query"),
+    OPEN: _("Worth asking about"),
 }
 _RELATIONS = {
     "supersedes": _("Replaced"),
@@ -54,9 +63,11 @@ def _shown(sheet: Sheet, claims: Sequence[Claim], narrator: Narrator) -> dict[st
     quoted = (i for claim in claims for ids in related(claim).values() for i in ids[-QUOTES:])
     narrator.browser.snapshot.load(quoted)
     text = sheet.to_prompt()
+    sections = sheet.sections if isinstance(sheet, Context) else {}
     rows = [
         {
             "claim": claim,
+            "section": _SECTIONS.get(sections.get(claim.entry_id, "")),
             "url": narrator.url(claim.entry_id),
             "claim_type": wording.worded(wording.TYPES, claim.claim_type),
             "badges": [badge for name, badge in _MARKS.items() if getattr(claim, name)],
@@ -89,6 +100,21 @@ class SheetForm(ClocksForm):
         max_value=_LARGEST_LIMIT,
         widget=forms.NumberInput({"placeholder": 20}),
     )
+    speakers = NamesField(_("Said by"))
+    since = InstantField(_("Said from"))
+    until = EndField(_("Said up to"))
+    metadata = forms.CharField(
+        label=_("Metadata"),
+        required=False,
+        widget=forms.TextInput({"placeholder": '{"project": "atlas"}'}),
+    )
+    max_tokens = forms.IntegerField(
+        label=_("Context tokens"),
+        required=False,
+        min_value=1,
+        max_value=_LARGEST_LIMIT,
+        widget=forms.NumberInput({"title": _("Shows the context that an agent gets, such as 800")}),
+    )
     field_order = ("query", "subject", "claim_type", "as_of", "known_at")
 
 
@@ -104,18 +130,22 @@ class SheetPage(JournalPage):
                 reader = Journal(
                     self.agent_id, tags=asked["tags"] or None, tag_match=asked["tag_match"] or "any"
                 )
-                read = partial(
-                    reader.sheet,
-                    asked["query"],
-                    subjects=[asked["subject"]] if asked["subject"] else None,
-                    claim_types=[asked["claim_type"]] if asked["claim_type"] else None,
-                    as_of=asked["as_of"],
-                    known_at=asked["known_at"],
+                named = ("query", "as_of", "known_at", "speakers", "since", "until")
+                options = {name: asked[name] for name in named} | {
+                    "claim_types": [asked["claim_type"]] if asked["claim_type"] else None,
+                    "metadata": metadata_in(asked["metadata"]),
+                }
+                subject, budget = asked["subject"] or None, asked["max_tokens"]
+                read = partial(reader.sheet, subjects=[subject] if subject else None, **options)
+                limit = asked["limit"] or 20
+                sheet = (
+                    reader.context(subject=subject, max_tokens=budget, **options)
+                    if budget
+                    else read(limit=limit)
                 )
-                sheet = read(limit=(limit := asked["limit"] or 20))
                 page = Paginator(sheet.claims, PAGE_SIZE).get_page(request.GET.get("page"))
                 context = {"page": page, **_shown(sheet, list(page), narrator)}
-                if len(sheet.claims) >= limit:
+                if not budget and len(sheet.claims) >= limit:
                     most = max(MOST_COUNTED, len(sheet.claims))
                     total = len(read(limit=most + 1).claims)
                     if total > len(sheet.claims):

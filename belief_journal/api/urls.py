@@ -3,6 +3,7 @@
 from django.urls import include, path, re_path
 
 from belief_journal.api.views import (
+    aliases,
     beliefs,
     capture,
     entries,
@@ -27,6 +28,8 @@ _of_an_entry = [
 ]
 _of_a_journal = [
     path("sheet/", sheets.CurrentSheet.as_view(), name="sheet"),
+    path("context/", sheets.CurrentContext.as_view(), name="context"),
+    path("aliases/", aliases.Aliases.as_view(), name="aliases"),
     path("entries/", entries.Entries.as_view(), name="entries"),
     path("entries/batch/", entries.Batch.as_view(), name="batch"),
     path("entries/<str:entry_id>/", include(_of_an_entry)),

@@ -131,6 +131,14 @@ def filters_for(metadata: object, speakers: object, since: object, until: object
     return Filters(fields.names("speakers", speakers, stored=False), pairs, start, end)
 
 
+def metadata_in(text: str) -> Any:
+    """A metadata filter as it is typed in an address or a form."""
+    try:
+        return msgspec.json.decode(text) if text.strip() else None
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        raise InvalidEntry("metadata", 'must be JSON, such as {"project": "atlas"}.') from None
+
+
 def _pairs(key: object, wanted: object) -> tuple[str, ...]:
     name = fields.plain("metadata", key)
     values = list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]

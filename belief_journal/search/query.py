@@ -119,6 +119,8 @@ def _with_theme(facet: Facet, name: str) -> Facet:
 def _facet(word: str) -> Facet:
     facet = {word: 1.0, documents.hint_term(word): _HINT}
     facet |= dict.fromkeys(_others().get(word, ())[:_MOST_OTHERS], _OTHER_WORD)
+    if len(base := word.removesuffix("ship")) > 4 and base != word:
+        facet |= dict.fromkeys(words(base), _OTHER_WORD)  # The stemmer leaves "citizenship" whole.
     for name in themes.ASKED.get(word, ()):
         facet = _with_theme(facet, name)
     return facet

@@ -34,14 +34,14 @@ _LENT_MEANING = 0.5
 _ONE_SITTING = 3600 * 1_000_000
 
 # What is left of a score for a claim that fits the query less well.
-_OTHER_SUBJECT = 0.75
+_OTHER_SUBJECT = 0.65
 _NAMED_SPEAKER = 0.9
 _OTHER_TYPE = 0.7
 _UNDATED = 0.7
 _OVER = 0.6
 _OLDEST = 0.8
 _SAME_TURN = 0.7
-_LENGTH_COST, _LONGEST = 0.008, 30
+_LENGTH_COST, _LONGEST = 0.015, 20
 
 _MONTH_WEIGHT = 6.0
 # Only the top of a ranking is refined, which keeps the cost of that constant.

@@ -73,7 +73,7 @@ def of_talk(claim: ResolvedClaim) -> tuple[str, ...]:
 
 def _is_clear(statement: str) -> bool:
     own = of_statement(statement, words(statement))
-    return any(name in own for name in (*_BY_ANY_SIGN, *_BY_GENERAL_WORD))
+    return any(name in own for name in (*_BY_ANY_SIGN, *_BY_GENERAL_WORD, "identity", "health"))
 
 
 def _talked_of(text: str) -> tuple[str, ...]:

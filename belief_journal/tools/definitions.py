@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from belief_journal.capture.resolution import filing_of
 from belief_journal.core.claim import Claim
 from belief_journal.core.entries import CLAIM_TYPES, Entry
 from belief_journal.journal import Journal
+from belief_journal.journal.recalling import DEFAULT_TOKENS
 
 _MOST_QUESTIONS = 20
 
@@ -81,12 +83,33 @@ class Recall(Tool, kw_only=True):
     subjects: Subjects = ()
     as_of: Annotated[str | None, Meta(description="An ISO 8601 date: what was true then.")] = None
     limit: Annotated[int, Meta(ge=1, le=100)] = 10
+    speakers: Annotated[tuple[str, ...], Meta(description="Only what these people said.")] = ()
+    since: Annotated[str | None, Meta(description="Only what was said from this date on.")] = None
+    until: Annotated[str | None, Meta(description="Only what was said before this date.")] = None
+    metadata: Annotated[
+        dict[str, Any] | None, Meta(description="For each key, a value or a list of any-of values.")
+    ] = None
+    after: Annotated[str | None, Meta(description="The last result's next, to get more.")] = None
 
     def run(self, call: Call) -> object:
-        sheet = call.journal.sheet(
-            self.query, subjects=self.subjects, as_of=self.as_of, limit=self.limit
-        )
-        return {"claims": [_marked(claim) for claim in sheet.claims], "warnings": sheet.warnings}
+        sheet = call.journal.sheet(**asdict(self))
+        found = {"claims": [_marked(claim) for claim in sheet.claims], "warnings": sheet.warnings}
+        return found | ({"next": following} if (following := sheet.next) else {})
+
+
+class GetContext(Tool, kw_only=True):
+    """Get what to know before you answer a message: the standing facts and instructions about the
+    user, what bears on the message, and what is worth asking them. Call it once, first."""
+
+    name = "context"
+
+    query: Annotated[str, Meta(description="The user's message.")] = ""
+    subject: Annotated[str | None, Meta(description="Who asks, if people share the memory.")] = None
+    max_tokens: Annotated[int, Meta(ge=50, le=12_000)] = DEFAULT_TOKENS
+
+    def run(self, call: Call) -> object:
+        context = call.journal.context(**asdict(self))
+        return {"memory": context.text, "warnings": context.warnings}
 
 
 class Correct(Tool, kw_only=True):
@@ -221,7 +244,18 @@ class AnswerQuestion(Tool, kw_only=True):
         return _brief(settled)
 
 
-TOOLS = (Remember, Recall, Correct, Forget, Undo, Erase, Explain, OpenQuestions, AnswerQuestion)
+TOOLS = (
+    Remember,
+    Recall,
+    GetContext,
+    Correct,
+    Forget,
+    Undo,
+    Erase,
+    Explain,
+    OpenQuestions,
+    AnswerQuestion,
+)
 
 
 def _brief(entry: Entry) -> dict[str, Any]:
@@ -232,6 +266,7 @@ def _marked(claim: Claim) -> dict[str, Any]:
     """A claim with only the marks that apply, since each one costs the model tokens."""
     marks = {
         "subjects": claim.subjects,
+        "said_by": claim.speaker,
         "since": claim.valid_from.date(),
         "until": claim.valid_to and claim.valid_to.date(),
         "confirmations": claim.confirmations,

@@ -94,3 +94,15 @@ def test_a_day_means_all_of_it(alice, journal, clock, clock_name):
         assert "It holds." in page.follow("Dana runs").text
         clock.advance(days=1)
     assert alice.open(pages_of(journal).sheet(**{clock_name: "2026-09-01 00:00"})).statements == []
+
+
+def test_the_context_is_shown_by_section_and_filters_apply(alice, journal):
+    journal.append("Dana is allergic to peanuts", speaker="Dana")
+    journal.append("Dana plays the cello", speaker="Sam", metadata={"project": "atlas"})
+    page = alice.open(pages_of(journal).sheet()).press("Show", query="cello", max_tokens="800")
+    assert "Standing facts and instructions 1 Dana is allergic" in page.text
+    assert "Bearing on the query 2 Dana plays" in page.text
+    for asked in ({"speakers": "sam"}, {"metadata": '{"project": "atlas"}'}):
+        page = alice.open(pages_of(journal).sheet()).press("Show", **asked)
+        assert page.statements == ["Dana plays the cello"]
+    assert "Must be JSON" in page.press("Show", metadata="atlas").text

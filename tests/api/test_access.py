@@ -24,6 +24,7 @@ BODIES = {
     "capture": {"text": "It rains in Rome."},
     "retract_turn": {"turn_id": "t-1"},
     "capture_messages": {"messages": [{"role": "user", "content": "It rains in Rome."}]},
+    "alias": {"name": "bob", "other": "robert"},
     "answer": {"answer": "Sam"},
 }
 ERASURES = {
@@ -109,7 +110,10 @@ def test_another_agents_key_reaches_nothing(walk, caller, journal, agent):
 
 @pytest.mark.parametrize("scope", keys.SCOPES)
 def test_a_scope_opens_only_its_own_routes(walk, caller, scope):
-    reads = {name for method, _, name in routes() if method == "GET"} | {"sheet_from_receipt"}
+    reads = {name for method, _, name in routes() if method == "GET"} | {
+        "sheet_from_receipt",
+        "context",
+    }
     reads.add("preview_person")
     answers = walk(caller(scopes=[scope]))
     allowed = {name for name, response in answers.items() if response.status_code != 403}

@@ -20,7 +20,7 @@ SERVERS = {
     "wsgi": "gunicorn --bind 127.0.0.1:{} django.core.wsgi:get_wsgi_application()",
     "asgi": "uvicorn --port {} --lifespan off --factory django.core.asgi:get_asgi_application",
 }
-READING = {"recall", "explain", "open_questions"}
+READING = {"recall", "context", "explain", "open_questions"}
 
 
 @asynccontextmanager

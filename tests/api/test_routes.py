@@ -230,3 +230,22 @@ def test_an_agent_id_with_a_slash_never_erases_in_another_journal(caller, journa
     Journal("agent-1/subjects/dana").append("It rains")
     assert refusal(api.delete(path)) == (400, "invalid", "agent_id")
     assert believed(journal) == ["Dana prefers tea"]
+
+
+def test_a_context_and_its_receipt(api):
+    api.post("messages/", {"messages": [{"role": "user", "content": "I'm allergic to peanuts."}]})
+    context = api.post("context/", {"query": "dinner?", "max_tokens": 200}).json()
+    assert ("peanuts" in context["text"], [*context["sections"].values()]) == (True, ["standing"])
+    assert (
+        api.post("receipts/", {"receipt": context["receipt"]}).json()["prompt"] == context["text"]
+    )
+
+
+def test_a_sheet_is_filtered_and_paged(api):
+    api.post("aliases/", {"name": "bob", "other": "robert"})
+    for n in range(5):
+        api.post("entries/", {"statement": f"fact {n}", "speaker": "Bob", "metadata": {"n": n}})
+    route = "sheet/?limit=2&speaker=robert&since=2020-01-01&metadata=" + quote('{"n": [0, 1, 3]}')
+    assert api.statements(route) == ["fact 1", "fact 3"]
+    assert api.statements(f"{route}&after={quote(api.get(route).json()['next'])}") == ["fact 0"]
+    assert api.get("sheet/?metadata=n:1").status_code == 400

@@ -32,7 +32,7 @@ def test_the_sdks_client_remembers_and_recalls_over_stdio(journal, tmp_path):
     hints = {tool.name: tool.annotations.model_dump(by_alias=True) for tool in tools}
     assert {tool.name: hints[tool.name]["readOnlyHint"] for tool in tools} == {
         **dict.fromkeys(["remember", "correct", "forget", "undo", "answer_question"], False),
-        **dict.fromkeys(["recall", "explain", "open_questions"], True),
+        **dict.fromkeys(["recall", "context", "explain", "open_questions"], True),
     }
     assert (wrong.model_dump(by_alias=True)["isError"], "entry_id" in wrong.content[0].text) == (
         True,

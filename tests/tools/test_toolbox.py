@@ -132,3 +132,12 @@ def test_the_chat_agent_captures_after_a_reply_and_recalls_before_the_next(journ
     first, second, third = api.requests
     assert ("Lima" in first["system"], "Dana lives in Lima." in second["system"]) == (False, True)
     assert "Dana lives in Lima." in third["messages"][-1]["content"][0]["content"]
+
+
+def test_the_context_is_given_and_recall_is_filtered_and_paged(use, journal):
+    for speaker in ("Ana", "Bo", "Ana"):
+        journal.append(f"{speaker} is allergic to {len(journal.entries())} things", speaker=speaker)
+    assert use("context", query="dinner")["memory"] == journal.context("dinner").text != ""
+    first = use("recall", speakers=["ana"], limit=1)
+    rest = use("recall", speakers=["ana"], after=first["next"])
+    assert [claim["said_by"] for claim in first["claims"] + rest["claims"]] == ["Ana", "Ana"]
