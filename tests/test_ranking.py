@@ -95,7 +95,7 @@ def test_a_question_about_me_alone_finds_all_that_is_about_the_user(journal):
 
 
 def test_a_claim_keeps_no_word_of_a_neighbour_that_was_erased(journal):
-    tell(journal, "I like rainy days. Priya's film is about Leeds. I work at Acme.")
+    tell(journal, "I like rainy days. Priya makes films in Leeds. I work at Acme.")
     journal.erase(journal.sheet("Priya").claims[0].entry_id)
     assert ranked(journal, "Priya Leeds") == []
     assert "The user works at Acme." not in ranked(journal, "movie")
