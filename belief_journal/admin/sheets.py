@@ -131,7 +131,7 @@ class SheetPage(JournalPage):
                     self.agent_id, tags=asked["tags"] or None, tag_match=asked["tag_match"] or "any"
                 )
                 named = ("query", "as_of", "known_at", "speakers", "since", "until")
-                options = {name: asked[name] for name in named} | {
+                options: dict[str, Any] = {name: asked[name] for name in named} | {
                     "claim_types": [asked["claim_type"]] if asked["claim_type"] else None,
                     "metadata": metadata_in(asked["metadata"]),
                 }

@@ -15,10 +15,11 @@ _KEY_GROUPS = 0x41
 
 def having(found: list[Document], terms: Iterable[str]) -> list[Document]:
     """Those with any of the terms."""
-    kept: set[Document] = set()
+    rest = found
     for wanted in map(needle, terms):
-        kept.update([document for document in found if wanted in document])
-    return [document for document in found if document in kept]
+        rest = [document for document in rest if document.find(wanted) < 0]  # `in` is slower.
+    lacking = set(rest)
+    return [document for document in found if document not in lacking]
 
 
 class Screen:
@@ -46,7 +47,7 @@ class Screen:
         if (filters := self.request.filters).has_period:
             found = [d for d in found if filters.in_period(documents.said_at(d))]
         if not self.request.with_links:
-            found = [document for document in found if documents.CALLERS_LINK not in document]
+            found = [document for document in found if document.find(documents.CALLERS_LINK) < 0]
         return found
 
     def admitted(self, found: list[Document]) -> list[Document]:

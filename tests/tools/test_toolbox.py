@@ -73,8 +73,8 @@ def test_forgetting_takes_every_wording(use, journal, tool):
 
 def test_open_questions_are_listed_and_answered(use, journal, judge):
     judge.says("conflict", "It rains", "It is dry")
-    use("remember", statement="It rains")
-    use("remember", statement="It is dry")
+    use("remember", statement="It rains", subjects=["weather"], claim_type="note")
+    use("remember", statement="It is dry", subjects=["weather"], claim_type="note")
     window = [WindowTurn("t-0", "sam", "I met Ruth and Maria.")]
     journal.capture("She plays chess.", context=TurnContext(window=window))
     found = use("open_questions")
