@@ -64,7 +64,7 @@ def test_a_real_model_however_small_loses_no_true_belief(journal, configure):
         JUDGE="openai",
         RESOLVER="openai",
         OPENAI_MODEL=os.environ.get("TEST_MODEL", "default"),
-        OPENAI_OPTIONS={"base_url": os.environ["TEST_MODEL_URL"], "max_tokens": 400},
+        OPENAI_OPTIONS={"base_url": os.environ["TEST_MODEL_URL"], "max_tokens": 300},
         LEASE_SECONDS=600,
     )
     said = ("I live in Oslo.", "I have asthma.", "I like tea.", "I like curry.", "I moved to Lima.")

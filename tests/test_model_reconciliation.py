@@ -83,6 +83,16 @@ def test_after_a_failure_the_claim_waits_and_is_judged_later(journal, api, confi
     assert (believed(journal), pending(journal)) == ([LIMA], [])
 
 
+def test_the_wait_after_a_slow_failure_starts_when_it_ends(journal, api, clock):
+    def slowly(data):
+        clock.advance(seconds=70)
+        return stand_in.refusal()
+
+    api.respond = slowly
+    append(journal, OSLO, LIMA)
+    assert (journal.reconcile().waiting, len(api.requests)) == (1, 1)
+
+
 def test_a_retry_after_is_obeyed_by_every_journal_with_no_further_request(journal, api, clock):
     other = Journal("agent-2")
     for each in (journal, other):

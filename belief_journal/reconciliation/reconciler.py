@@ -181,7 +181,7 @@ class Reconciler:
                             for met in shortlister.naming.brought_together(draft.fold, header):
                                 draft.annotate(kinds.REQUEUE, met, rule="aliased")
                 if not finished:
-                    draft.steps.append(self._postpone(item, snapshot.state.now // 1_000_000))
+                    draft.steps.append(self._postpone(item))
                 elif item.tries is not None:
                     draft.steps.append(retries.done(item.entry_id))
             if not questions:
@@ -254,7 +254,8 @@ class Reconciler:
             covers=covers,
         )
 
-    def _postpone(self, item: Work, second: int) -> WriteStep:
+    def _postpone(self, item: Work) -> WriteStep:
+        second = self.store.server.second()  # A call that failed may have outlasted the wait.
         if until := self.judging.closed_until:
             return retries.at(item.entry_id, item.tries or 0, max(until, second + 1))
         return retries.later(self.store, item.entry_id, item.tries or 0, second)
