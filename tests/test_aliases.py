@@ -114,3 +114,4 @@ def test_erasure_takes_the_claims_of_every_name(journal, erase):
     tell(journal, "My name is Bob. I live in Oslo.")
     erase(journal, "robert")
     assert (believed(journal), journal.aliases("bob")) == (["Roberta keeps bees"], ())
+    assert verify(journal) == {}

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect, bisect_left
 from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate
 
-from belief_journal.core.spans import to_datetime
+from belief_journal.core.spans import DAWN, to_datetime
 from belief_journal.search import themes
 from belief_journal.search.documents import (
     LENGTH,
     SORT_KEY,
     TERMS,
     Document,
+    has,
     instant_of,
     needle,
+    sortable,
     theme_term,
 )
 from belief_journal.search.query import Query
@@ -100,8 +104,8 @@ def rank(
     """
     if not (found := sorted(documents)):
         return []
-    every = b"".join(found)
-    facets = [_hits(found, every, facet, weights) for facet in query.facets]
+    every, ends = b"".join(found), list(accumulate(map(len, found)))
+    facets = [_hits(every, ends, facet, weights) for facet in query.facets]
     scores, matched = [0.0] * len(found), [0] * len(found)
     for hits in facets:
         for i, worth in hits.items():
@@ -129,7 +133,7 @@ def rank(
         near = _with_neighbours(found, [closeness.get(d[SORT_KEY], 0.0) for d in found])
         scores = [(1 - _MEANING) * a + _MEANING * b for a, b in zip(scores, near, strict=True)]
     if query.kinds and not query.is_past:
-        scores = [s * (_OVER if _BYGONE in d else 1) for s, d in zip(scores, found, strict=True)]
+        scores = [s * (_OVER if has(d, _BYGONE) else 1) for s, d in zip(scores, found, strict=True)]
     ranked = sorted(zip(scores, found, strict=True), reverse=True)
     _refine(ranked, query)
     return sorted(ranked, reverse=True)
@@ -139,9 +143,11 @@ def _fits(found: Sequence[Document], query: Query) -> list[float]:
     """How far each is the sort of claim that answers the query, whichever words it has."""
     fits = [1 - _LENGTH_COST * min(document[LENGTH], _LONGEST) for document in found]
     if query.is_when:
-        fits = [f * (1 if _DATED in d else _UNDATED) for f, d in zip(fits, found, strict=True)]
+        fits = [f * (1 if has(d, _DATED) else _UNDATED) for f, d in zip(fits, found, strict=True)]
     if query.kinds and not query.is_past:
-        typed = {i for term in map(needle, query.kinds) for i, d in enumerate(found) if term in d}
+        typed = {
+            i for term in map(needle, query.kinds) for i, d in enumerate(found) if has(d, term)
+        }
         fits = [
             fit
             * (1 if i in typed else _OTHER_TYPE)
@@ -160,18 +166,20 @@ def _with_neighbours(found: Sequence[Document], near: list[float]) -> list[float
 
 
 def _hits(
-    found: Sequence[Document],
-    every: bytes,
-    facet: Mapping[str, float],
-    weights: Mapping[str, float],
+    every: bytes, ends: Sequence[int], facet: Mapping[str, float], weights: Mapping[str, float]
 ) -> _Hits:
-    """A stand-in for a word is never worth more than its share of the word itself."""
+    """`every` is the documents, joined, and `ends` says where each ends.
+
+    A stand-in for a word is never worth more than its share of the word itself.
+    """
     exact = weights[next(iter(facet))]
     worths = [(share * min(weights[term], exact), needle(term)) for term, share in facet.items()]
     hits: _Hits = {}
     for worth, wanted in sorted(worths):
-        if wanted in every:
-            hits |= {i: worth for i, document in enumerate(found) if wanted in document}
+        at = every.find(wanted)
+        while at >= 0:
+            hits[i := bisect(ends, at)] = worth
+            at = every.find(wanted, ends[i])
     return hits
 
 
@@ -183,21 +191,21 @@ def _lend(found: Sequence[Document], facets: Sequence[_Hits], scores: list[float
     lenders = sorted(range(len(found)), key=scores.__getitem__)[-_LENDERS:]
     shares = [(i, j, share) for i in lenders for j, share in _beside(found, i)]
     for hits in facets:
-        lent: _Hits = {}
-        for i, j, share in shares:
-            if i in hits and j not in hits:
-                lent[j] = max(lent.get(j, 0.0), share * hits[i])
+        offers = [(share * hits[i], j) for i, j, share in shares if i in hits and j not in hits]
+        lent = {j: worth for worth, j in sorted(offers)}
         for j, worth in lent.items():
             scores[j] += worth
 
 
 def _beside(found: Sequence[Document], i: int) -> list[tuple[int, float]]:
     at, turn, beside = instant_of(found[i]), _turn_of(found[i]), []
+    first = max(bisect_left(found, sortable(max(at - _ONE_SITTING, DAWN))), i - _LENDERS)
+    last = min(bisect_left(found, sortable(at + _ONE_SITTING)), i + _LENDERS + 1)
     for step in (-1, 1):
         shares, j = iter(_LENT_BY_DISTANCE), i + step
-        while 0 <= j < len(found) and abs(instant_of(found[j]) - at) < _ONE_SITTING:
-            share = _LENT_IN_TURN if turn and turn in found[j] else next(shares, None)
-            if share is None or abs(j - i) > _LENDERS:
+        while first <= j < last:
+            share = _LENT_IN_TURN if turn and has(found[j], turn) else next(shares, None)
+            if share is None:
                 break
             beside.append((j, share))
             j += step
@@ -231,10 +239,10 @@ def _refine(ranked: list[Scored], query: Query) -> None:
         for subject in {subject for subjects in filed for subject in subjects}
         if (parts := words(subject.decode())) and all(word in query.names for word in parts)
     }
-    turns: set[bytes] = set()
+    turns, speakers = set[bytes](), [*map(needle, query.speakers)]
     for i, (score, document) in enumerate(ranked):
         if named and (i >= _CONTENDERS or named.isdisjoint(filed[i])):
-            said = i < _CONTENDERS and any(needle(t) in document for t in query.speakers)
+            said = i < _CONTENDERS and any(has(document, term) for term in speakers)
             score *= _NAMED_SPEAKER if said else _OTHER_SUBJECT
         if i < _CONTENDERS and (turn := _turn_of(document)):
             score *= _SAME_TURN if turn in turns else 1

@@ -57,7 +57,9 @@ def report(run: Run) -> Iterator[str]:
         counts = Counter[str]()
         for conversation in conversations:
             claims = observations(conversation)
-            with reconciled("locomo", claims, JUDGE=run.judge, EMBEDDER=embedder) as opened:
+            with reconciled(
+                "locomo", claims, per_write=1, JUDGE=run.judge, EMBEDDER=embedder
+            ) as opened:
                 journal, entries = opened
                 counts.update(_recall(journal, entries, conversation["qa"]), claims=len(entries))
                 for kind, text in _decisions(journal, entries):

@@ -35,16 +35,23 @@ def scorer(run: Run, name: str) -> Any:
 
 @contextmanager
 def reconciled(
-    name: str, claims: Sequence[dict[str, Any]], **settings: Any
+    name: str,
+    claims: Sequence[dict[str, Any]],
+    *,
+    per_write: int = _CLAIMS_PER_WRITE,
+    **settings: Any,
 ) -> Iterator[tuple[Journal, list[Entry]]]:
-    """A new journal that holds the claims, with its backlog drained under the settings."""
+    """A new journal that holds the claims, with its backlog drained under the settings.
+
+    With one claim `per_write`, each is reconciled before the next, as by a worker that keeps up.
+    """
     with isolated(**settings):
         journal = Journal(name)
-        entries = [
-            entry
-            for start in range(0, len(claims), _CLAIMS_PER_WRITE)
-            for entry in journal.append_many(claims[start : start + _CLAIMS_PER_WRITE])
-        ]
+        entries: list[Entry] = []
+        for start in range(0, len(claims), per_write):
+            entries += journal.append_many(claims[start : start + per_write])
+            if per_write == 1:
+                journal.reconcile()
         if waiting := journal.reconcile().waiting:
             raise SystemExit(f"{waiting} claims got no answer from the judge or the embedder.")
         yield journal, entries
