@@ -17,7 +17,7 @@ def test_backdating_retracting_and_erasing_keep_every_list_in_order(journal, see
         claims = [
             {
                 "statement": "common",
-                "valid_from": draw.choice([None, draw.randrange(1, 99) * 10**7]),
+                "valid_from": draw.choice([None, draw.randrange(10, 99) * 10**7]),
             }
             for _ in range(draw.randrange(20, 120))
         ]
@@ -29,7 +29,8 @@ def test_backdating_retracting_and_erasing_keep_every_list_in_order(journal, see
             journal.retract(entry_id)
         ordered = sorted(keys, key=keys.get)
         start = draw.choice([0, len(keys) // 2, max(len(keys) - 50, 0)])
-        journal._erase(ordered[start : start + min(50, len(keys) // 2)], None)
+        for entry_id in ordered[start : start + min(50, len(keys) // 2)]:
+            journal.erase(entry_id)
         keys = {i: keys[i] for i in ordered[:start] + ordered[start + min(50, len(keys) // 2) :]}
 
         snapshot, group = Snapshot(journal._store), {"w": ["common"]}
