@@ -42,6 +42,8 @@ class Gist:
     kind: Kind = "state"
     negated: bool = False
     ongoing: bool = False
+    also: bool = False
+    """It says that it adds to what holds."""
     changed: bool = False
     """It says that things are different now."""
     stance: int = 0

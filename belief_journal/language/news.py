@@ -19,7 +19,8 @@ PREDICATES = Predicates.of(**meanings.CHANGES["predicates"])
 
 _PROMOTES = word_set("make become promote name appoint elect")
 _SELDOM_CHANGES = word_set("go get put set fall jump drop cut grow")
-_CHANGES_BY_ITSELF = word_set("change switch swap halve double")
+_CHANGES_BY_ITSELF = word_set("change switch swap halve double rename retitle")
+_PUTS_OFF = word_set("slip move shift")
 _WHEREABOUTS = word_set("to on at in until for")
 
 
@@ -80,12 +81,13 @@ def _takes_over(found: Gist, rest: list[Token]) -> Gist | None:
 
 
 def _changes(found: Gist, rest: list[Token]) -> Gist | None:
-    if found.kind != "event" and found.verb != "be":
+    is_put_off = found.verb in _PUTS_OFF and not found.party and not found.negated
+    if found.kind != "event" and found.verb != "be" and not is_put_off:
         return None
     keys = keys_of(rest)
     at = next((at for at, key in enumerate(keys[:-1]) if key in ("to", "into")), None)
     if at is None:
-        by_itself = found.verb in _CHANGES_BY_ITSELF and _thing(rest)
+        by_itself = found.verb in _CHANGES_BY_ITSELF and "for" not in keys and _thing(rest)
         return replace(found, changing=_thing(rest), changed=True) if by_itself else None
     value, bare = rest[at + 1 :], len(rest) == len(found.rest)
     # "Went to Rome" changes nothing, unlike "went from 10 to 20", and nor does "pushed me to try".

@@ -45,6 +45,7 @@ def gist(clause: Clause, tokens: Sequence[Token]) -> Gist:
         kind=kind,
         negated=clause.negated,
         ongoing=clause.ongoing,
+        also=clause.also,
         changed=_marks_a_change(clause, keys) or ("actually" in keys and kind != "event"),
     )
     found = _with_its_particle(_unwrapped(_in_active_form(found), clause))
@@ -190,6 +191,14 @@ def _as_denial(found: Gist, clause: Clause) -> Gist | None:
             (at for at, key in enumerate(keys) if at and key in ("from", "off")), default=None
         )
         return replace(found, done=True, kind="event", verb="", rest=found.rest[:stop])
+    if (
+        found.negated
+        and found.verb == "renew"
+        and found.kind == "event"
+        and "yet" not in keys
+        and not clause.perfect
+    ):
+        return replace(found, ended=object_of(found.rest), negated=False, changed=True)
     former = clause.mood == "former"
     if not (former or found.negated):
         return None

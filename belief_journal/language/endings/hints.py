@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from belief_journal.language.endings.answers import answer_alike
 from belief_journal.language.gist import GROUP, USER, Gist
 from belief_journal.language.lexicon import meanings, word_set
 from belief_journal.language.measures import MONEY, amounts, differ, measures_of
@@ -15,13 +16,14 @@ _ENDING_WORDS = meanings.listed("ending_words")
 _EVERYDAY = meanings.listed("everyday")
 _COMMON_UNITS = PERIODS | MONEY | {"", "money", "minute", "second"}
 _STATES_A_SETTING = word_set("be run use listen cost")
+_ALTERS = {"raise": "pay", "rise": "pay", "promotion": "title"}
 _ONE_AT_A_TIME = word_set("home job car phone")
 
 
 def may_have_changed(old: Gist, new: Gist) -> bool:
-    if new.negated or new.kind == "task":
+    if new.negated or new.also or new.kind == "task":
         return False
-    signs = (_another_figure, _another_date, _another_of_a_kind, _a_word_of_ending)
+    signs = (_another_figure, _another_date, _another_of_a_kind, _a_word_of_ending, answer_alike)
     return any(sign(old, new) for sign in signs)
 
 
@@ -95,6 +97,8 @@ def _another_of_a_kind(old: Gist, new: Gist) -> bool:
     if old.kind == "task" or not (new.is_news or _settles_in(new)):
         return False
     fresh, stale = new.terms - old.terms, old.terms - new.terms
+    if new.verb == "get" and _ALTERS.get(new.head) in old.matters:
+        return True
     if _shared(old, new) and of_one_kind(fresh, stale) and new.verb not in _EVERYDAY:
         return True
     rival_names = new.names - old.terms and old.names - new.terms

@@ -25,6 +25,7 @@ def same_party(old: Gist, new: Gist) -> bool:
         return not new.party or bool(new.party & old.terms)  # "Rocky died"
     # "The doctor upped the dose" may be about anyone, and "Zed left the club" only about Zed.
     definite = any(t.word == "the" for t in thing[:2]) or any(t.sort == "code" for t in thing)
+    definite = definite or bool(names_in(thing) & old.terms)
     for_another = new.ended is None and not new.stance
     return definite and for_another and (old.party == USER or new.party != USER)
 
@@ -72,6 +73,7 @@ def tells_of_a_parting(said: Gist) -> bool:
         "divorce" in said.terms | {said.verb}
         or (said.verb in ("break", "split") and said.link == "up")
         or (said.verb in ("end", "call") and words & _WHAT_COUPLES_END)
+        or (said.verb == "end" and keys_of(said.rest) == ("it",) and of_a_person)
         or (said.ended is not None and said.verb in ("dump", "separate") and of_a_person)
         or (said.ended is said.subject and couple and said.verb in ("be", "split", "separate"))
     )

@@ -60,7 +60,7 @@ _MATERIAL = pattern(
     (?! (?:week|month|year|morning|evening|afternoon|out))
     (?P<asked>)
     |\b(?:translate|translation|proof-?read|grammar|how (?:do|would|can|to) (?:you |i )?say)\b
-    (?=[^.?!]*:)
+    (?=[^.?!]*:)|\bput (?:\w+ )?in(?:to)? \w+(?:ish|ese|an|ch)\b(?=[^.?!]*:)
     |\b(?:is|does) this (?:\w+ )?(?:correct|right|ok|okay|grammatical|sound|read|make sense)\b
     |\b(?:here'?s|here is|here are|this is|got this|found this|saw this|pasting|paste|forwarding
     |fwd)
@@ -96,10 +96,11 @@ _TAKES_BACK = pattern(
     |what i (?:just )?said)(?=\W*$)
     |\b(?:pulling your leg|taking the (?:mick|mickey|piss)|having a (?:lend|laugh)
     |(?:only|just) teasing|made that up|none of that is true|having you on|messing with you
-    |winding you up|april fools)\b|\(sarcasm"""
+    |winding you up|april fools)\b|\((?:sarcasm|not really|i(?:'m| am) not\.?\))"""
 )
 _SARCASM = pattern(
-    r"^(?:oh,? )?(?:yeah,? sure|sure,? and|oh,? sure|yeah,? and i'?m|right,? and i'?m)\b|🙄"
+    r"^(?:oh,? )?(?:yeah,? sure|sure,? and|oh,? sure|yeah,? and i'?m|right,? and i'?m)\b"
+    r"|^(?:oh|yeah|yep|sure|because|wow|totally|obviously|i(?: just| totally)? love)\b.*🙄"
 )
 _EXAMPLE = pattern(r"\b(?:for example|for instance|e\.g\.?|something like)(?!\w)")
 _QUOTATION = re.compile(

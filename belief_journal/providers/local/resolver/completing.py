@@ -34,7 +34,7 @@ _SHORT_FORMS = {
         rf"""{_PLEASE}(?:call me|(?:my |the )?name's) (?P<it>[\w-]+(?: (?-i:[A-Z])[\w-]+)?)[.!]*$"""
     ): "My name is {}",
     pattern(rf"{_PLEASE}(?:change|update|switch|set) (?P<it>(?:my|our) .+ to .+)"): "I changed {}",
-    pattern(r"me and (?P<it>(?:my |the )?[\w-]+)(?= )"): "{} and I",
+    pattern(r"me and (?P<it>(?:my |the )?[\w-]+(?: (?-i:[A-Z])[\w-]+)?)(?= )"): "{} and I",
     pattern(
         r"""(?:an? )?(?P<it>(?:[\w-]+ ){1,3}(?:fan|user|owner|student|nurse|teacher|dev|engineer|mom
     |mum|dad)) here\b"""
@@ -48,7 +48,7 @@ _MY_OWN = pattern(
 _DESCRIBES_ME = pattern(
     r"""(?:(?:also|still|now|not|very|super|really|severely|currently|officially|no longer) )*
     (?:allergic|vegan|vegetarian|pescatarian|based|married|engaged|divorced|single|pregnant|retired
-    |into(?= )|lactose|diabetic|obsessed
+    |into(?= )|(?:scared|terrified|afraid) of|lactose|diabetic|obsessed
     |hungover|jet-?lagged|done with|back (?:in|at|on|to|from)
     |off (?:to|work|sick|until|this|today)|out (?:of|sick|until|today|this)
     |on (?:call|holiday|vacation|leave)|ooo|wfh|away|sick|stuck|(?:a )?(?:big|huge) fan|born
@@ -90,7 +90,8 @@ def completed(part: Part, previous: Excerpt | None) -> Excerpt:
         return shared + " " + said
     if (match := _LABEL.fullmatch(said.text)) and not _has_a_verb(Sentence(match["label"])):
         label, value = said.group(match, "label"), said.group(match, "value")
-        if value.clause.subject and value.clause.verb in ("be", "have"):
+        verb = value.clause.first_verb
+        if value.clause.subject and verb and verb.word in lexicon.AUXILIARIES:
             return value  # "From the meeting: sprints are three weeks"
         label = "My " + _lowered(label) if _MY_OWN.match(label.text) else label
         return label + " is " + value

@@ -163,9 +163,11 @@ def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[To
         or first.sort in TIME_SORTS
         or (first.key in _SAYS_WHEN and not verb)
     )
-    unfinished = (fronted and "," not in keys_of(before) and "i" not in keys_of(before[2:])) or (
-        first.key in lexicon.CONDITIONS and "," not in keys_of(before)
-    )
+    unfinished = (
+        fronted
+        and "," not in keys_of(before)
+        and "i" not in keys_of(before[1 if first.sort else 2 :])
+    ) or (first.key in lexicon.CONDITIONS and "," not in keys_of(before))
     if link == ":":
         return following in _SPEAKERS
     if link == ",":

@@ -48,7 +48,7 @@ _ABOUT_ME = r"(?=(?:i|my|we|our)\b)"
 _LEAD_INS = (
     rf"""(?:{any_of(lexicon.INTERJECTIONS - ALSO_PLAIN_WORDS)}|and|but|so|also|then|because|though
     |although|honestly|basically|sadly|unfortunately|luckily|thankfully|personally|by the way
-    |you know(?=,| what)|you know what|guess what|just so you know|for the record
+    |you know(?=,| what)|you know what|guess what|just so \w+ knows?|for the record
     |for (?:context|reference|what it's worth|example|instance)
     |in (?:fact|other news|any case|reality|real life)|on (?:that|a \w+|another) note
     |speaking of which|to be (?:honest|fair|clear)|heads up|(?:it )?turns out(?: that)?

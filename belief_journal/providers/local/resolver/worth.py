@@ -129,7 +129,7 @@ class _Weighing:
             return SMALL_TALK
         if _FOR_THIS_REPLY.match(text) or self._is_about_the_agent():
             return REQUEST
-        if not self._has_a_verb():
+        if "=" in self.keys or not self._has_a_verb():
             return None if self._is_a_note() else SMALL_TALK
         if not clause.subject:
             return self._without_a_subject()
@@ -189,7 +189,8 @@ class _Weighing:
         commands = verb is not None and "base" in known_forms(verb.word)
         if not self.content - {self.clause.verb}:
             return SMALL_TALK
-        return None if self.specific and not commands else REQUEST
+        sets_a_rule = self.clause.verb == "use" and not self.listener.is_an_agent
+        return None if self.specific and (sets_a_rule or not commands) else REQUEST
 
     def _tells_of_a_life(self) -> bool:
         """Common words can still say something: "I work in the evening", "I got a job"."""
