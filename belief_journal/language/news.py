@@ -120,16 +120,18 @@ def _ends(found: Gist, rest: list[Token]) -> Gist | None:
     if not (thing := _thing(rest)):
         says_what = not words or words[0] not in lexicon.PRONOUNS | lexicon.DETERMINERS
         return replace(found, ended=found.subject, changed=True) if says_what else None
-    stop = next((at for at, word in enumerate(words) if at and word in ("for", "to")), None)
+    stop = next((at for at, word in enumerate(words) if at and word in ("for", "to", "off")), None)
     return replace(found, ended=thing[:stop], changed=True)
 
 
 def _only_sounds_final(verb: str, words: list[str]) -> bool:
-    """Such as "dropped the kids off", "left for work" and "stopped by"."""
+    """Such as "dropped the kids off", "left for work" and "ran out of milk"."""
     if verb in ("leave", "stop") and "job" not in words[:3]:
         return not {"for", "by", "at", "in", "on", "with"}.isdisjoint(words[:4])
-    return words[:1] == ["off"] or (
-        verb in ("drop", "cut") and not {"to", "off"}.isdisjoint(words[1:])
+    return (
+        words[:1] == ["off"]
+        or (verb == "run" and words[:1] == ["of"])
+        or (verb in ("drop", "cut") and not {"to", "off"}.isdisjoint(words[1:]))
     )
 
 

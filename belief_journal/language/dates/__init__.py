@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from belief_journal.language.dates.arithmetic import Grain, Lean, last_day
@@ -98,8 +98,11 @@ def find_dates(text: str, said_at: datetime, *, lean: Lean = "nearest") -> list[
 def _glossed(found: Reading, text: str) -> Reading:
     """A gloss after the words says what they meant when they were said, so it overrides them."""
     match = _GLOSS.match(text, found.end)
-    if match is None or found.absolute:
+    if match is None:
         return found
+    if found.absolute:
+        agrees = found.days and match[0] == f" {found.days[0]}"
+        return replace(found, end=match.end()) if agrees else found
     try:
         day = date(int(match["year"]), int(match["month"] or 1), int(match["day"] or 1))
     except ValueError:

@@ -37,7 +37,7 @@ def _can_end(said: Gist) -> bool:
 
 
 def _of_a_fact(old: Gist, new: Gist) -> Match:
-    if old.negated:
+    if old.negated or losses.is_off_for_once(old, new):
         return Match.none
     found = max(tasks.done(old, new), losses.ended(old, new), changes.changed(old, new))
     if old.kind == "event" and not (old.changed or old.names) and new.ended is None:

@@ -124,7 +124,6 @@ def _a_word_of_ending(old: Gist, new: Gist) -> bool:
         return False
     things = old.names | {old.head, head_of(old.subject)} | (old.terms & meanings.FIRST_NAMES)
     things = (things if new.ended is None else old.names) - old.party - new.party - {""}
-    short_names = (name for name in new.names if len(name) > 2)
-    return bool(things & new.terms) or any(
-        t.startswith(name) for name in short_names for t in things
-    )
+    named = new.terms if new.ended is None or new.ended is new.subject else terms_of(new.ended)
+    short_names = (name for name in new.names & named if len(name) > 2)
+    return bool(things & named) or any(t.startswith(name) for name in short_names for t in things)

@@ -18,13 +18,14 @@ from belief_journal.language.naming import (
     names_in,
     terms_of,
 )
+from belief_journal.language.quantities import TIME_SORTS
 from belief_journal.language.token import Token, keys_of
 
 _CALLS_OFF = word_set(
     "cancel call drop scrap be fall abandon shelve pull back give bail bin can nix axe"
 )
 _DIES = word_set("die pass put be")
-_WHAT_A_PERSON_LEAVES = word_set("job title manager home")
+_WHAT_A_PERSON_LEAVES = word_set("job title manager doctor home")
 _NEEDS_NO_OBJECT = word_set("drink drive run")
 
 
@@ -39,6 +40,15 @@ def ended(old: Gist, new: Gist) -> Match:
     if differ(amounts(old.measures), amounts(named)) or in_other_scopes(old.rest, new.rest, links):
         return Match.none
     return _no_longer(old, new, new.ended) if new.ends_verb else _gone(old, new, new.ended)
+
+
+def is_off_for_once(old: Gist, new: Gist) -> bool:
+    """ "Yoga is cancelled this week" and "done with work today" end no habit."""
+    if not any(token.sort in TIME_SORTS for token in new.rest):
+        return False
+    recurs = any(measure.sort in ("weekdays", "rate") for measure in old.measures)
+    is_off = new.ended is new.subject and new.verb in ("be", "cancel", "call")
+    return (recurs and is_off) or (old.verb == new.head == "work" and new.done)
 
 
 def _gone(old: Gist, new: Gist, thing: Sequence[Token]) -> Match:

@@ -20,7 +20,9 @@ _OBJECT_PRONOUN = pattern(
 
 def open_pronoun(said: Excerpt, *, follows_a_clause: bool) -> re.Match[str] | None:
     """The pronoun that is all that the clause names, if the clause could end something."""
-    if said.gist.value and (match := _SUBJECT_PRONOUN.match(said.text)):
+    if (said.gist.value or said.gist.ended is said.gist.subject) and (
+        match := _SUBJECT_PRONOUN.match(said.text)
+    ):
         return match
     match = _OBJECT_PRONOUN.search(said.text)
     if match is None or terms_of(t for t in said.gist.rest if t.end <= match.start()):

@@ -21,7 +21,7 @@ _OPENS = r"(?:^|(?<=, )|(?<=and )|(?<=but )|(?<=so ))"
 _RESPELLINGS = {
     pattern(
         r"""\bits(?= (?:an?|the|my|not|now|been|actually|just|so|on|at|in|called|really|due|off|over
-    |gone|done|\w+ now\b|\d))"""
+    |gone|done|\w+ now\b|\d|(?-i:[A-Z])\w+(?: \d|\W*$)))"""
     ): "it's",
     pattern(rf"{_OPENS}were(?= (?:on|in|at|now|not|all|using|moving|going|getting)\b)"): "we're",
     pattern(rf"{_OPENS}id(?= (?:like|love|rather|prefer|say)\b)"): "I'd",

@@ -31,7 +31,8 @@ _DEGREE = pattern(
     |a bit|a little|more|absolutely|always|often|now)\s"""
 )
 _WISH = pattern(
-    r"""(?:i |we )?(?:\w+ly )?wish\b|if\b|unless\b|(?:one|some) ?day\b
+    r"""(?:i |we )?(?:\w+ly )?(?:wish|dreamt|dreamed|had a dream)\b|if\b|unless\b
+    |(?:one|some) ?day\b
     |how i (?:\w+ )?(?:would|should|wish)|.*(?:\bwould|'d|\bcould)\b(?! (?:\w+ )?(?:prefer|like))
     (?:.* if\b| (?:kill|die|give anything)\b| love\b.*\b(?:one|some) ?day\b)"""
 )
@@ -267,7 +268,8 @@ class _Weighing:
         echoes = len(self.content) > 1 and 2 * len(self.content & self.listener.last_said()) > len(
             self.content
         )
-        particular = self.specific or news or (personal and clause.negated)
+        happened = said.kind == "event" and clause.verb != "be" and first.word not in _POINTERS
+        particular = self.specific or news or happened or (personal and clause.negated)
         if echoes or (first.word in _GENERAL | _POINTERS and not particular):
             return False
         return personal or news or self.figures or len(self.tokens) <= _LONGEST_PLAIN_FACT
