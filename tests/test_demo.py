@@ -38,5 +38,5 @@ def test_the_demo_tells_its_story_serves_its_curl_line_and_stops_cleanly(tmp_pat
     assert all(words in ended for words in ("austin", "needs to renew", "a cold"))
     assert all(words in now for words in ("denver", "designer", "peanuts.  [said 2 times]"))
     assert not any(words in now for words in ("austin", "needs to renew", "Palace", "pending"))
-    assert "joined Figma" in now
+    assert now.count("waits for review") == 2
     assert "lives in austin" in earlier and "denver" not in earlier

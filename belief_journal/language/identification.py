@@ -58,7 +58,7 @@ def is_english(sentence: Sentence) -> bool:
             foreign += 1 + len(word.low) // 3
         elif named or word.low in FIRST_NAMES:
             continue
-        elif known_forms(word.low):
+        elif known_forms(word.low) and word.low not in _FOREIGN:
             english += 1
         elif word.low in _FOREIGN or not word.low.isascii():
             foreign += 1

@@ -57,13 +57,20 @@ def test_what_is_not_asserted_is_not_stored_and_closes_nothing(journal, said):
     assert len(journal.entries(kinds=["assert"])) == 1
 
 
+def test_a_goodbye_with_a_date_corrects_nothing(journal):
+    chat(journal, "I spent $8 on coffee this morning", "That's all for me today, thanks!")
+    assert len(believed(journal)) == 1
+
+
 def test_a_bare_answer_takes_its_question(journal):
     asked = {"role": "assistant", "content": "Where do you live?"}
     journal.capture_messages([asked, {"role": "user", "content": "Oslo"}])
     assert believed(journal) == ["The user lives in Oslo."]
 
 
-@pytest.mark.parametrize("said", ["We wonen in Utrecht.", "Ich bin nach Berlin gezogen."])
+@pytest.mark.parametrize(
+    "said", ["We wonen in Utrecht.", "Ich bin nach Berlin gezogen.", "Ich bin bis Freitag in Rom."]
+)
 def test_another_language_is_stored_as_said_under_its_speaker(journal, said):
     chat(journal, said)
     assert (only(journal).statement, only(journal).subjects) == (said, ("user",))

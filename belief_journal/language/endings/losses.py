@@ -48,7 +48,9 @@ def is_off_for_once(old: Gist, new: Gist) -> bool:
         return False
     recurs = any(measure.sort in ("weekdays", "rate") for measure in old.measures)
     is_off = new.ended is new.subject and new.verb in ("be", "cancel", "call")
-    return (recurs and is_off) or (old.verb == new.head == "work" and new.done)
+    return (recurs and is_off) or (
+        old.verb == "work" and new.done and terms_of(new.ended or ()) == {"work"}
+    )
 
 
 def _gone(old: Gist, new: Gist, thing: Sequence[Token]) -> Match:

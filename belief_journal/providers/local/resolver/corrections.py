@@ -28,7 +28,7 @@ def corrected(
     match = _CORRECTION.fullmatch(said.text)
     if match is None or not (value := said.group(match, "value")).tokens:
         return None
-    slipped, figures = bool(_SLIP.search(around)), any(token.sort for token in value.tokens)
+    slipped, figures = bool(_SLIP.search(around)), any(token.sort for token in value.tokens[:2])
     words = [t for t in value.tokens if not t.sort and t.word not in lexicon.FUNCTION_WORDS]
     explicit = bool(
         match["meant"] or (match["old"] and len(words) <= 2) or (slipped and match["says"])
