@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import argparse
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -19,18 +21,9 @@ from example_project.servers import RedisServer
 PARTS = ("conversations", "stories", "turns", "pairs", "facts", "locomo", "speed")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.evaluate", description=__doc__)
-    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
-    parser.add_argument("--judge", default="local", help="A value of the JUDGE setting.")
-    parser.add_argument("--embedder", default="local", help="A value of EMBEDDER, or 'none'.")
-    parser.add_argument("--only", action="append", choices=PARTS, help="Run just this part.")
-    parser.add_argument("--files", default="*", help="Score just the files named like this.")
-    parser.add_argument("--verbose", action="store_true", help="List each miss.")
-    arguments = parser.parse_args()
-    if not arguments.data.is_dir():
-        parser.error(f"{arguments.data} is not a folder.")
-
+@contextmanager
+def private_project() -> Iterator[None]:
+    """Sets Django up with a database in memory and a Redis of its own."""
     with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder)) as redis:
         settings.configure(
             SECRET_KEY="for-the-evaluation-only",
@@ -45,7 +38,22 @@ def main() -> None:
         )
         django.setup()
         call_command("migrate", verbosity=0)
+        yield
 
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.evaluate", description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
+    parser.add_argument("--judge", default="local", help="A value of the JUDGE setting.")
+    parser.add_argument("--embedder", default="local", help="A value of EMBEDDER, or 'none'.")
+    parser.add_argument("--only", action="append", choices=PARTS, help="Run just this part.")
+    parser.add_argument("--files", default="*", help="Score just the files named like this.")
+    parser.add_argument("--verbose", action="store_true", help="List each miss.")
+    arguments = parser.parse_args()
+    if not arguments.data.is_dir():
+        parser.error(f"{arguments.data} is not a folder.")
+
+    with private_project():
         from benchmarks.evaluation.run import Run
 
         embedder = None if arguments.embedder == "none" else arguments.embedder
