@@ -392,6 +392,8 @@ def _read_verbs(tokens: list[Token], clause: Clause) -> None:
     )
     past |= "past" in forms and not perfect and not ambiguous
     lasting = ongoing or any(t.word == "since" for t in clause.rest) or _has_duration(clause.rest)
+    if past and clause.modal == "will":
+        clause.mood, clause.modal = "maybe", ""  # "Was going to" does not say that it happened.
     if clause.mood == "fact" and (past or (perfect and not lasting)):
         clause.mood = "past"
     clause.perfect, clause.ongoing = perfect and not past, ongoing

@@ -68,7 +68,12 @@ def _is_rid_of(found: Gist, rest: list[Token]) -> Gist | None:
 
 
 def _finishes(found: Gist, rest: list[Token]) -> Gist | None:
-    if found.ongoing or not (found.kind == "event" or (found.verb == "be" and not _thing(rest))):
+    is_about_to = found.verb == "be" and keys_of(rest[:1]) == ("to",)  # "Is ready to play"
+    if (
+        found.ongoing
+        or is_about_to
+        or not (found.kind == "event" or (found.verb == "be" and not _thing(rest)))
+    ):
         return None
     verb = "" if found.verb in ("be", "do", "finish", "complete") else found.verb
     return replace(found, done=True, kind="event", rest=rest, verb=verb)

@@ -16,7 +16,7 @@ _LONGEST_PLAIN_FACT = 4
 
 
 def changed(old: Gist, new: Gist) -> Match:
-    if new.changing is None:
+    if new.changing is None or new.also:
         return Match.none
     value = _before_what_it_replaces(new.value)
     same_owner = new.changing is new.subject and old.party == new.party

@@ -26,7 +26,12 @@ _IN_ANY_DEADLINE = LIGHT_VERBS | {"due", "deadline", "schedule", "need", ""}
 
 
 def done(old: Gist, new: Gist) -> Match:
-    if new.negated or not (new.done or new.kind == "event") or not _is_to_be_done(old, new):
+    if (
+        new.negated
+        or new.ongoing
+        or not (new.done or new.kind == "event")
+        or not _is_to_be_done(old, new)
+    ):
         return Match.none
     said = new.rest if new.party and terms_of(new.rest) else new.tokens
     if differ(amounts(measures_of(old.rest)), amounts(measures_of(said))):
@@ -36,7 +41,10 @@ def done(old: Gist, new: Gist) -> Match:
     by_its_verb = new.done and old.verb in terms_of(said)
     if not task:
         same = old.verb == new.verb and old.verb not in LIGHT_VERBS | {""}
-        return Match.sure if old.kind == "task" and (same or by_its_verb) else Match.none
+        is_theirs = bool(new.party) or not old.party or by_its_verb
+        return (
+            Match.sure if old.kind == "task" and is_theirs and (same or by_its_verb) else Match.none
+        )
     if not (task & named or by_its_verb):
         return Match.none
     found = old.is_named_by(object_of(said))

@@ -138,7 +138,10 @@ def takes_back_the_last_turn(text: str) -> bool:
     match = _TAKES_BACK.search(text)
     lead = re.findall(r"\w+", text[: match.start()].lower()) if match else []
     is_plain = match and not re.match(r"not|as if|yeah|i wish|in my|if only", match[0].lower())
-    return bool(is_plain) and all(word in _BEFORE_TAKING_BACK for word in lead)
+    goes_on = match and re.match(
+        r" (?!lol|haha|lmao|i\b|my\b|we\b|it|that|about)\w", text[match.end() :].lower()
+    )
+    return bool(is_plain and not goes_on) and all(word in _BEFORE_TAKING_BACK for word in lead)
 
 
 _BEFORE_TAKING_BACK = word_set(

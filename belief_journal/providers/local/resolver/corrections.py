@@ -15,7 +15,8 @@ _CORRECTION = pattern(
     r"""(?:(?P<meant>i meant?(?: to say)?|make (?:that|it))
     |(?P<says>(?:it's|it is|that's|that should be|it should be|should be)(?: actually| now)?
     |actually(?: it's| it is)?))?[,:]? ?\*?(?P<value>[^,;*]{1,40}?)\*?
-    (?:,? (?:and )?not (?P<old>[^,;]{1,40}?))?(?: actually| instead)?[.!]*"""
+    (?:,? (?:and )?not (?P<old>[^,;]{1,40}?))?(?: actually| instead
+    |(?P<onwards> from now on))?[.!]*"""
 )
 _SLIP = pattern(r"\b(?:typo|oops|whoops|sorry|correction|wait|no)\b|\*")
 _LEADS_TO_A_VALUE = re.compile(r"\b(?:in|at|on|for|to) $")
@@ -34,7 +35,9 @@ def corrected(
         match["meant"] or (match["old"] and len(words) <= 2) or (slipped and match["says"])
     )
     is_a_figure = figures and len(words) <= 1 and " of " not in value.text
-    if has_verb(value.tokens) or not (explicit or (is_a_figure and (match["says"] or slipped))):
+    if has_verb(value.tokens) or not (
+        explicit or (is_a_figure and (match["says"] or match["onwards"] or slipped))
+    ):
         return None
     for clause in earlier():
         span = _as_named(clause, match["old"]) or _comparable(clause, value)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from belief_journal.core.turns import FORGET, TAKES_BACK, Reference, Turn, is_agent
+from belief_journal.core.turns import FORGET, TAKES_BACK, Reference, Turn, WindowTurn, is_agent
 from belief_journal.language.lexicon import FIRST_PERSON
 from belief_journal.language.naming import Terms, terms_of
 from belief_journal.language.patterns import pattern
@@ -176,11 +176,12 @@ class Selector:
 
     @cached_property
     def _said_before(self) -> list[Excerpt]:
-        """The clauses of the last turn, or of the one before an agent's reply, latest first."""
+        """The clauses of the last turn, or of the one before a reply, latest first."""
+        turns = (w for w in reversed(self._turn.window[-2:]) if not is_agent(w.speaker))
+        return next(filter(None, map(self._said_in, turns)), [])
+
+    def _said_in(self, last: WindowTurn) -> list[Excerpt]:
         turn = self._turn
-        last = next((w for w in reversed(turn.window[-2:]) if not is_agent(w.speaker)), None)
-        if last is None:
-            return []
         text = last.text[-_SENTENCES_LOOKED_BACK * LONGEST_SENTENCE :]
         earlier = Selector(
             Turn(turn_id="", text=text, captured_at=turn.captured_at, speaker=last.speaker)

@@ -156,7 +156,8 @@ def _runs_on(before: Sequence[Token], after: Sequence[Token]) -> bool:
 def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[Token]) -> bool:
     """Whether the words so far are a whole clause or a remark, not the start of a longer one."""
     first, following, verb = before[0], after[0].word, has_verb(before)
-    if link in _SUBORDINATES or (first.key == "if" and link != "but"):
+    threatens = keys_of(before[:2]) == ("1", "more")  # "One more outage and I quit"
+    if link in _SUBORDINATES or threatens or (first.key == "if" and link != "but"):
         return False
     fronted = (
         first.key in _SETS_THE_SCENE

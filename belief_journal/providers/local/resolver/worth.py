@@ -31,7 +31,8 @@ _DEGREE = pattern(
     |a bit|a little|more|absolutely|always|often|now)\s"""
 )
 _WISH = pattern(
-    r"""(?:i |we )?(?:\w+ly )?(?:wish|dreamt|dreamed|had a dream)\b|if\b|unless\b
+    r"""(?:i |we )?(?:\w+ly )?(?:wish|dreamt|dreamed|had a dream)\b|one more [\w ]+ and\b|if\b
+    |unless\b
     |(?:one|some) ?day\b
     |how i (?:\w+ )?(?:would|should|wish)|.*(?:\bwould|'d|\bcould)\b(?! (?:\w+ )?(?:prefer|like))
     (?:.* if\b| (?:kill|die|give anything)\b| love\b.*\b(?:one|some) ?day\b)"""
