@@ -31,7 +31,7 @@ _NOTE = Body(by="retention")
 _NO_ACTIVITY = (kinds.ERASE, kinds.REDACTED, kinds.RECONCILED, kinds.REQUEUE)
 
 
-class Step(NamedTuple):
+class RetentionStep(NamedTuple):
     """A stretch of one journal, and what was past its time there."""
 
     read: int
@@ -64,7 +64,7 @@ def sweep() -> None:
     sweeps.record_retention(done if len(names) == JOURNALS_PER_SWEEP else "", "", 0)
 
 
-def apply(store: Store, policy: Retention, after: int = 0) -> Iterator[Step]:
+def apply(store: Store, policy: Retention, after: int = 0) -> Iterator[RetentionStep]:
     """Erases, unless it is a dry run, as far as the caller reads on."""
     state = Snapshot(store).state
     if meta.restoring(store):
@@ -76,10 +76,10 @@ def apply(store: Store, policy: Retention, after: int = 0) -> Iterator[Step]:
             if policy.dry_run or Request(store, "retention", _NOTE).erase_everything(
                 state.position
             ):
-                yield Step(read, state.position, idle=True)
+                yield RetentionStep(read, state.position, idle=True)
             return
     if not (policy.ended_days or policy.max_age):
-        yield Step(read, state.position)
+        yield RetentionStep(read, state.position)
         return
     for start in range(max(after, state.erased_through), state.position, _PAGE):
         snapshot = Snapshot(store)
@@ -90,7 +90,7 @@ def apply(store: Store, policy: Retention, after: int = 0) -> Iterator[Step]:
         due = [node.header.id for node in nodes if _is_due(fold, node, policy, state.now)]
         if due and not policy.dry_run:
             Request(store, "retention", _NOTE).erase(due)
-        yield Step(read + len(page), start + len(page), len(due))
+        yield RetentionStep(read + len(page), start + len(page), len(due))
         read = 0
 
 

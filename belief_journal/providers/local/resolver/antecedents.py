@@ -27,17 +27,17 @@ _MOST_CANDIDATES = 5
 def resolve_antecedents(rewrite: Rewrite, current: Said, earlier: Sequence[Said]) -> None:
     """`earlier` holds the window's sentences and then the turn's own, oldest first."""
     settled: dict[str, str | None] = {}
-    for place, word in enumerate(rewrite.sentence):
+    for index, word in enumerate(rewrite.sentence):
         family = _GENDERS.get(word.low) or ("they" if word.low in _THEY else word.low)
         if word.quoted or family in settled or word.text == "IT":
             continue
         if word.low in _GENDERS:
-            settled[family] = _person(rewrite, place, current, earlier, set(settled.values()))
-        elif family in ("it", "they") or (place == 0 and family in ("this", "that")):
+            settled[family] = _person(rewrite, index, current, earlier, set(settled.values()))
+        elif family in ("it", "they") or (index == 0 and family in ("this", "that")):
             settled[family] = None
-            _thing(rewrite, place, current, earlier)
+            _thing(rewrite, index, current, earlier)
         elif word.low == "the" and earlier:
-            _definite(rewrite, place, earlier)
+            _definite(rewrite, index, earlier)
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
@@ -53,11 +53,11 @@ def _is_taking_part(name: str, said: Said) -> bool:
 
 
 def _person(
-    rewrite: Rewrite, place: int, current: Said, earlier: Sequence[Said], taken: set[str | None]
+    rewrite: Rewrite, index: int, current: Said, earlier: Sequence[Said], taken: set[str | None]
 ) -> str | None:
-    word, sentence = rewrite.sentence[place], rewrite.sentence
+    word, sentence = rewrite.sentence[index], rewrite.sentence
     span, following = (word.start, word.end), sentence.text[word.end : word.end + 40]
-    nearby = [m for m in current.mentions if m.stop <= place]
+    nearby = [m for m in current.mentions if m.stop <= index]
     is_object = word.low in ("him", "her") and not in_place_of(word.low, "", following)
     if is_object:  # In "Tom likes her", she is not Tom.
         taken = taken | {m.name for m in nearby if m.first == 0}
@@ -88,17 +88,17 @@ def _person(
     return name
 
 
-def _thing(rewrite: Rewrite, place: int, current: Said, earlier: Sequence[Said]) -> None:
+def _thing(rewrite: Rewrite, index: int, current: Said, earlier: Sequence[Said]) -> None:
     """Only what the last sentence was about is a safe enough meaning for "it" or "they"."""
     sentence = rewrite.sentence
-    word = sentence[place]
+    word = sentence[index]
     points = word.low in ("this", "that")
-    if points and not (word.clitic or sentence.is_verb(sentence.past_adverbs(place + 1))):
+    if points and not (word.clitic or sentence.is_verb(sentence.past_adverbs(index + 1))):
         return
-    named_here = any(m.stop <= place for m in current.mentions) or place > 6
-    if named_here or (word.low == "it" and _is_dummy(sentence, place)):
+    named_here = any(m.stop <= index for m in current.mentions) or index > 6
+    if named_here or (word.low == "it" and _is_dummy(sentence, index)):
         return
-    loose = points or (word.low == "it" and sentence[place - 1].low in PREPOSITIONS)
+    loose = points or (word.low == "it" and sentence[index - 1].low in PREPOSITIONS)
     name = None if loose or not earlier else _topic(earlier[-1], plural=word.low in _THEY)
     span = (word.start, word.end)
     assumption = f"assumed {word.text!r} refers to what was last spoken of, {name}"
@@ -127,10 +127,10 @@ def _topic(said: Said, *, plural: bool) -> str | None:
     return None
 
 
-def _is_dummy(sentence: Sentence, place: int) -> bool:
+def _is_dummy(sentence: Sentence, index: int) -> bool:
     """The "it" of "it's nice to swim" and "it is raining" stands for nothing."""
-    ahead = [sentence[at].low for at in range(place + 1, place + 7)]
-    is_said = sentence[place].clitic == "s" or ahead[0] in word_set(
+    ahead = [sentence[at].low for at in range(index + 1, index + 7)]
+    is_said = sentence[index].clitic == "s" or ahead[0] in word_set(
         "is was seems looks feels takes"
     )
     weather = word_set("raining snowing rains snows rained snowed sunny")
@@ -140,14 +140,14 @@ def _is_dummy(sentence: Sentence, place: int) -> bool:
     return bool(idiom or weather.intersection(ahead[:2]) or (is_said and (completed or gerund)))
 
 
-def _definite(rewrite: Rewrite, place: int, earlier: Sequence[Said]) -> None:
+def _definite(rewrite: Rewrite, index: int, earlier: Sequence[Said]) -> None:
     sentence = rewrite.sentence
-    stop = noun_phrase_end(sentence, place + 1)
-    head, span = sentence[stop - 1], (sentence[place].start, sentence[stop - 1].end)
-    if stop == place + 1 or head.low in _TOO_GENERAL or head.text.istitle():
+    stop = noun_phrase_end(sentence, index + 1)
+    head, span = sentence[stop - 1], (sentence[index].start, sentence[stop - 1].end)
+    if stop == index + 1 or head.low in _TOO_GENERAL or head.text.istitle():
         return
     recalled = any(sentence[at].low in _RECALLING for at in range(stop + 1, stop + 4))
-    bare = stop == place + 2 and sentence[stop].low not in ("of", "that", "which", "who", "i", "we")
+    bare = stop == index + 2 and sentence[stop].low not in ("of", "that", "which", "who", "i", "we")
     if not (recalled or bare) or head.low in DETERMINERS | lexicon.PRAISE:
         return
     known = _distinct(m.name for said in earlier for m in said.mentions if m.head == head.low)

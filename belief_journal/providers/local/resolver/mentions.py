@@ -67,73 +67,73 @@ class Said:
 
     def _descriptions(self) -> Iterator[Mention]:
         sentence = self.sentence
-        for place, word in enumerate(sentence):
-            if word.clitic == "s" and sentence.is_name(place):
+        for index, word in enumerate(sentence):
+            if word.clitic == "s" and sentence.is_name(index):
                 owner = f"{word.text}'s"
             elif word.low in ("my", "our", "your"):
                 person = self.listener if word.low == "your" else self.speaker
                 owner = f"{name_of(person)}'s" if person else ""
             else:
                 owner = "the" if word.low in ("the", "a", "an", "this") else ""
-            if word.low in _PARENTS and not place:
-                yield Mention(word.text, place, place + 1, True, _gender(word.low), word.low)
-            stop = noun_phrase_end(sentence, place + 1)
-            if owner and stop > place + 1 and sentence[stop].low != "one":
+            if word.low in _PARENTS and not index:
+                yield Mention(word.text, index, index + 1, True, _gender(word.low), word.low)
+            stop = noun_phrase_end(sentence, index + 1)
+            if owner and stop > index + 1 and sentence[stop].low != "one":
                 head = sentence[stop - 1].low
-                kept = [w.text for w in sentence.words[place + 1 : stop - 1]]
+                kept = [w.text for w in sentence.words[index + 1 : stop - 1]]
                 words = [w for w in kept if w.lower() not in lexicon.PRAISE]
                 name = " ".join([owner, *words, sentence[stop - 1].text])
                 is_person = head in lexicon.RELATIONS or _gender(head) is not None
-                yield Mention(name, place, stop, is_person, _gender(head), head)
+                yield Mention(name, index, stop, is_person, _gender(head), head)
 
 
 def noun_phrase_end(sentence: Sentence, first: int) -> int:
     """Where the words that a determiner introduces stop."""
-    place = first
-    while place - first < _LONGEST_PHRASE:
-        word = sentence[place]
+    index = first
+    while index - first < _LONGEST_PHRASE:
+        word = sentence[index]
         if not word.is_word or word.low in lexicon.FUNCTION_WORDS | {"due", "last", "next"}:
             break
-        if place > first:
-            acts = "present" in known_forms(word.low) and sentence[place + 1].is_word
-            acts = acts and sentence[place + 1].low not in lexicon.FINITE_AUXILIARIES | {
+        if index > first:
+            acts = "present" in known_forms(word.low) and sentence[index + 1].is_word
+            acts = acts and sentence[index + 1].low not in lexicon.FINITE_AUXILIARIES | {
                 "and",
                 "or",
             }
             acts = acts or word.low in lexicon.LIKING | lexicon.WANTING - {"plan", "dream"}
-            trails = word.low.endswith("ing") and sentence[place - 1].low in lexicon.RELATIONS
+            trails = word.low.endswith("ing") and sentence[index - 1].low in lexicon.RELATIONS
             if acts or trails or is_past(word.low) or is_adverb(word.low):
                 break
-            apposed = sentence[place - 1].low in lexicon.RELATIONS
-            relative = sentence[place - 1].text.islower() and sentence.is_verb(place + 1)
+            apposed = sentence[index - 1].low in lexicon.RELATIONS
+            relative = sentence[index - 1].text.islower() and sentence.is_verb(index + 1)
             if word.text.istitle() and (apposed or relative):
                 break  # "My sister Ada", or "the meeting Ada mentioned".
-        place += 1
+        index += 1
         if word.clitic:
             break
-    return place
+    return index
 
 
 def names(sentence: Sentence) -> Iterator[Mention]:
-    place, previous = 0, None
-    while place < len(sentence):
-        titled = sentence[place].low in ("mr", "mrs", "ms", "dr") and sentence[place].text.istitle()
-        stop = place + (1 + (sentence[place + 1].text == ".") if titled else 0)
+    index, previous = 0, None
+    while index < len(sentence):
+        titled = sentence[index].low in ("mr", "mrs", "ms", "dr") and sentence[index].text.istitle()
+        stop = index + (1 + (sentence[index + 1].text == ".") if titled else 0)
         while sentence.is_name(stop) or (titled and sentence[stop].text.istitle()):
             stop += 1
             if sentence[stop - 1].clitic:
                 break
-        if stop == place:
-            place += 1
+        if stop == index:
+            index += 1
             continue
         listed = (
-            previous and previous.stop == place - 1 and sentence[place - 1].low in ("and", "or")
+            previous and previous.stop == index - 1 and sentence[index - 1].low in ("and", "or")
         )
-        person = previous.person if previous and listed else _is_person(sentence, place, stop)
-        gender = _gender(sentence[place].low) if titled else None
-        previous = Mention(sentence.between(place, stop), place, stop, person or titled, gender)
+        person = previous.person if previous and listed else _is_person(sentence, index, stop)
+        gender = _gender(sentence[index].low) if titled else None
+        previous = Mention(sentence.between(index, stop), index, stop, person or titled, gender)
         yield previous
-        place = stop
+        index = stop
 
 
 def _is_person(sentence: Sentence, first: int, stop: int) -> bool:

@@ -47,14 +47,14 @@ def resolve_participants(rewrite: Rewrite, turn: Turn, *, lasting: bool) -> None
     """What is "ours" in a `lasting` claim is the group's, so that any speaker can change it."""
     sentence, listener = rewrite.sentence, addressee(turn)
     named: set[str] = set()
-    for place, word in enumerate(sentence):
-        if word.quoted or _is_another_word(sentence, place):
+    for index, word in enumerate(sentence):
+        if word.quoted or _is_another_word(sentence, index):
             continue
         person = listener if word.low in _YOU else turn.speaker
         if word.low in _WE:
-            _name_group(rewrite, word, person, named, lasting and place == 0)
+            _name_group(rewrite, word, person, named, lasting and index == 0)
         elif word.low in _I or word.low in _YOU:
-            several = word.low == "you" and sentence[place + 1].low in ("both", "guys", "two")
+            several = word.low == "you" and sentence[index + 1].low in ("both", "guys", "two")
             name = name_of(person) if person and not several else None
             rewrite.refer(ReferenceKind.pronoun, (word.start, word.end), name)
             if name and word.low in ("my", "your") and named == {name} and _is_alone(sentence):
@@ -62,7 +62,7 @@ def resolve_participants(rewrite: Rewrite, turn: Turn, *, lasting: bool) -> None
             elif word.low.endswith("self") and name in named:
                 rewrite.replace(word.start, word.end, "themself")
             elif name:
-                _name_one(rewrite, place, name)
+                _name_one(rewrite, index, name)
                 named.add(name)
 
 
@@ -89,29 +89,29 @@ def _name_group(
     rewrite.replace(word.start, word.full_end, name + _PLURAL_CLITICS.get(word.clitic, ""))
 
 
-def _is_another_word(sentence: Sentence, place: int) -> bool:
+def _is_another_word(sentence: Sentence, index: int) -> bool:
     """Such as the "US", a coal "mine", "Phase I" and "thank you"."""
-    word, before = sentence[place], sentence[place - 1].low
+    word, before = sentence[index], sentence[index - 1].low
     numeral = before in word_set("phase part type war chapter stage level class act volume series")
     return (
         word.text in ("US", "ME", "IM")
         or (word.low == "mine" and before in ("a", "the", "coal", "gold"))
-        or (word.low == "i" and numeral and not sentence[place + 1].is_word)
+        or (word.low == "i" and numeral and not sentence[index + 1].is_word)
         or (word.low == "you" and before == "thank")
     )
 
 
-def _name_one(rewrite: Rewrite, place: int, name: str) -> None:
+def _name_one(rewrite: Rewrite, index: int, name: str) -> None:
     sentence = rewrite.sentence
-    word = sentence[place]
+    word = sentence[index]
     clitic = _CLITICS.get(word.clitic, "")
-    verb = sentence.past_adverbs(place + 1)
+    verb = sentence.past_adverbs(index + 1)
     if word.clitic == "d" and _is_participle(sentence[verb]):
         clitic = " had"
     rewrite.replace(word.start, word.full_end, in_place_of(word.low, name, "") + clitic)
     dated = any(other.low in ("yesterday", "ago", "last", "just", "recently") for other in sentence)
     either_tense = known_forms(sentence[verb].low) >= {"base", "past"}
-    if not _is_lone_subject(sentence, place) or (
+    if not _is_lone_subject(sentence, index) or (
         either_tense and (dated or sentence[verb].low != "read")
     ):
         return
@@ -128,17 +128,17 @@ def _is_simple(sentence: Sentence, verb: int) -> bool:
     return sentence[verb].low not in lexicon.MODALS | {"do", "don't"}
 
 
-def _is_lone_subject(sentence: Sentence, place: int) -> bool:
-    word, before = sentence[place], sentence[place - 1]
-    if sentence[place + 1].low in ("and", "guys", "all", "both", "two"):
+def _is_lone_subject(sentence: Sentence, index: int) -> bool:
+    word, before = sentence[index], sentence[index - 1]
+    if sentence[index + 1].low in ("and", "guys", "all", "both", "two"):
         return False
-    if before.low == "and" and _opens_a_pair(sentence, place - 2):
+    if before.low == "and" and _opens_a_pair(sentence, index - 2):
         return False
     if word.low == "i":
         return before.low not in lexicon.FINITE_AUXILIARIES
     if word.low != "you":
         return False
-    verb = sentence[sentence.past_adverbs(place + 1)].low
+    verb = sentence[sentence.past_adverbs(index + 1)].low
     opens_clause = not before.is_word or before.low in CONJUNCTIONS or before.low in _TAKES_A_CLAUSE
     finite = (
         verb in lexicon.FINITE_AUXILIARIES - {"be", "do", "have"} and before.low not in PREPOSITIONS
@@ -153,12 +153,12 @@ def _is_lone_subject(sentence: Sentence, place: int) -> bool:
     return opens_clause or relative or finite or bool(word.clitic)
 
 
-def _opens_a_pair(sentence: Sentence, place: int) -> bool:
+def _opens_a_pair(sentence: Sentence, index: int) -> bool:
     """Whether the words that end here are the first half of "my sister and I"."""
     clause: list[int] = []
-    while sentence[place].is_word and sentence[place].low not in CONJUNCTIONS and len(clause) < 5:
-        clause.append(place)
-        place -= 1
+    while sentence[index].is_word and sentence[index].low not in CONJUNCTIONS and len(clause) < 5:
+        clause.append(index)
+        index -= 1
     has_verb = any(sentence.is_verb(p) or sentence[p].low in ("i", "we", "it") for p in clause)
     return 0 < len(clause) < 5 and not has_verb
 
@@ -177,14 +177,14 @@ def _agree(rewrite: Rewrite, verb: Word) -> bool:
 def _agree_later_verbs(rewrite: Rewrite, first: int, *, simple: bool) -> None:
     """The "work" of "I live in Lima and work at Acme"."""
     sentence = rewrite.sentence
-    for place in range(first + 1, min(len(sentence), first + 30)):
-        word = sentence[place]
+    for index in range(first + 1, min(len(sentence), first + 30)):
+        word = sentence[index]
         if word.low in ("i", "you", "we", "they", "he", "she", "that", "who", "which"):
             return
         if word.low == "to" or word.low in lexicon.MODALS:
             simple = False
         if word.low in ("and", "but", "or"):
-            at = sentence.past_adverbs(place + 1)
+            at = sentence.past_adverbs(index + 1)
             verb = sentence[at]
             has_object = sentence[at + 1].is_word and not sentence.is_verb(at + 1)
             finite = verb.low in ("am", "don't", "haven't") or (
