@@ -98,6 +98,12 @@ def test_a_change_that_is_not_sure_puts_the_old_claim_in_doubt(journal):
     assert len(journal.disjuncts()) == 1
 
 
+def test_a_new_date_does_not_lose_the_place_that_was_said_with_the_old_one(journal):
+    chat(journal, "The gala is on 3 June at Elm Hall", "The gala is now on 9 July")
+    assert "Elm Hall" in " ".join(believed(journal))
+    assert "3 June" not in told(journal)
+
+
 def test_the_one_table_of_single_values_reaches_captured_claims(configure):
     configure(SINGLE_VALUED={"employer": None})
     chat(journal := Journal("agent-1"), "Tom works at Acme.", "Tom works at Birch.")

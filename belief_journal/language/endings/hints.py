@@ -16,7 +16,7 @@ _ENDING_WORDS = meanings.listed("ending_words")
 _EVERYDAY = meanings.listed("everyday")
 _COMMON_UNITS = PERIODS | MONEY | {"", "money", "minute", "second"}
 _STATES_A_SETTING = word_set("be run use listen cost")
-_ALTERS = {"raise": "pay", "rise": "pay", "promotion": "title"}
+_ALTERS = {"raise": "pay", "promotion": "title", "promote": "title"}
 _ONE_AT_A_TIME = word_set("home job car phone")
 
 
@@ -97,7 +97,7 @@ def _another_of_a_kind(old: Gist, new: Gist) -> bool:
     if old.kind == "task" or not (new.is_news or _settles_in(new)):
         return False
     fresh, stale = new.terms - old.terms, old.terms - new.terms
-    if new.verb == "get" and _ALTERS.get(new.head) in old.matters:
+    if new.verb in ("get", "promote") and _ALTERS.get(new.head or new.verb) in old.matters:
         return True
     if _shared(old, new) and of_one_kind(fresh, stale) and new.verb not in _EVERYDAY:
         return True

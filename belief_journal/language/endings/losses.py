@@ -43,14 +43,13 @@ def ended(old: Gist, new: Gist) -> Match:
 
 
 def is_off_for_once(old: Gist, new: Gist) -> bool:
-    """ "Yoga is cancelled this week" and "done with work today" end no habit."""
-    if not any(token.sort in TIME_SORTS for token in new.rest):
-        return False
+    """ "Yoga is cancelled this week" and "done with work" end no habit."""
+    if old.verb == "work" and new.done and terms_of(new.ended or ()) == {"work"}:
+        return True
+    dated = any(token.sort in TIME_SORTS for token in new.rest)
     recurs = any(measure.sort in ("weekdays", "rate") for measure in old.measures)
     is_off = new.ended is new.subject and new.verb in ("be", "cancel", "call")
-    return (recurs and is_off) or (
-        old.verb == "work" and new.done and terms_of(new.ended or ()) == {"work"}
-    )
+    return dated and recurs and is_off
 
 
 def _gone(old: Gist, new: Gist, thing: Sequence[Token]) -> Match:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from belief_journal.core.entries import Entry, Verdict
+from belief_journal.language.endings import says_more
 from belief_journal.language.endings.tasks import are_other_matters
 from belief_journal.language.frames.comparisons import contradicts, independent
 from belief_journal.language.frames.model import Frame
@@ -84,7 +85,8 @@ class LocalJudge:
         kept = (
             rival or frame in new.frames for frame, rival in zip(old.frames, rivals, strict=True)
         )
-        if any(rivals) and all(kept) and not _out_of_time(earlier, later, old, new):
+        in_part = found is Match.maybe and says_more(old.gists[0], new.gists[0])
+        if any(rivals) and all(kept) and not (in_part or _out_of_time(earlier, later, old, new)):
             changed = any(rival and (rival.change or rival.mood == "former") for rival in rivals)
             return Verdict.update if changed else Verdict.conflict
         if any(rivals) or found:

@@ -30,6 +30,7 @@ _SUPPOSITION = pattern(
     |\bpretend(?= (?:that |i\b|i'?m|we\b|you\b))
     |\blet's (?:just )?(?:say|suppose|imagine|pretend|assume)\b|\bwhat if\b
     |\b(?:an?|to|just|we|us) pretend\b|\bhypothetical|\bin theory\b
+    |\b(?:dummy|fake|placeholder|made-up) (?:\w+ )?(?:data|details)\b
     |\bfor (?:the sake of|argument'?s sake)|\bthought experiment
     |\bin (?:an ideal|a perfect|a parallel) \w+
     |\bin another life|\bi (?:dreamt|dreamed|had (?:a|this|the) (?:\w+ )?dream)\b

@@ -51,7 +51,8 @@ _DESCRIBES_ME = pattern(
     |into(?= )|(?:scared|terrified|afraid) of|lactose|diabetic|obsessed
     |hungover|jet-?lagged|done with|back (?:in|at|on|to|from)
     |off (?:to|work|sick|until|this|today)|out (?:of|sick|until|today|this)
-    |on (?:call|holiday|vacation|leave)|ooo|wfh|away|sick|stuck|(?:a )?(?:big|huge) fan|born
+    |on (?:call|holiday|vacation|leave|[\w ]{3,30} for my|\d+ ?(?:mg|mcg))|ooo|wfh|away|sick|stuck
+    |(?:a )?(?:big|huge) fan|born
     |in \w+ (?:until|this week|for))\b|(?:currently|now|still) (?:at|in|with) (?-i:[A-Z])"""
 )
 _HEADS_A_TO_DO_LIST = pattern(r"\b(?:to[- ]?do|tasks?|errands|need to (?:get )?do(?:ne)?)\b")

@@ -16,7 +16,7 @@ _CORRECTION = pattern(
     |(?P<says>(?:it's|it is|that's|that should be|it should be|should be)(?: actually| now)?
     |actually(?: it's| it is)?))?[,:]? ?\*?(?P<value>[^,;*]{1,40}?)\*?
     (?:,? (?:and )?not (?P<old>[^,;]{1,40}?))?(?: actually| instead
-    |(?P<onwards> from now on))?[.!]*"""
+    |(?P<onwards> from (?:now on|today|this \w+)))?[.!]*"""
 )
 _SLIP = pattern(r"\b(?:typo|oops|whoops|sorry|correction|wait|no)\b|\*")
 _LEADS_TO_A_VALUE = re.compile(r"\b(?:in|at|on|for|to) $")

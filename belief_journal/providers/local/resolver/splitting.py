@@ -182,7 +182,7 @@ def _is_whole(before: Sequence[Token], link: str, opens: str, after: Sequence[To
             following in _SPEAKERS or (opens == "verb" and bool(parse(list(before)).rest))
         )
     if link != "and":
-        return True
+        return link != "so" or following not in lexicon.FINITE_AUXILIARIES  # "..., so is Ben"
     if (
         (first.key in lexicon.CONDITIONS and unfinished)
         or not verb

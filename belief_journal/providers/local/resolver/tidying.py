@@ -86,7 +86,8 @@ _LEAD_INS = (
 _LEAD_IN = pattern(f"(?:{'|'.join(_LEAD_INS)})+")
 _TRAILING = pattern(
     r"""(?:[\s,]+(?:though|anyway|by the way|for the record|just so you know|you know|honestly
-    |thanks|thank you|please|mate|mind you|if you ask me|would you believe|as you know|i know|yay
+    |thanks|thank you|please|mate|(?<=, )(?:baby|dude|man)|mind you|if you ask me|would you believe
+    |as you know|i know|yay
     |finally|phew|sorry|right)){1,3}[\s.!?]*$"""
 )
 

@@ -251,7 +251,10 @@ class _Weighing:
         if first.word in _POINTERS and len(clause.subject) == 1:
             acts = first.word == "they" or (first.word == "it" and clause.verb != "be")
             telling = (
-                self.specific or news or "my" in self.keys or (acts and len(self.tokens) <= _SHORT)
+                self.specific
+                or news
+                or "my" in self.keys
+                or (acts and (personal or len(self.tokens) <= _SHORT))
             )
             return not muses and telling and (len(self.tokens) <= 8 or clause.mood == "past")
         of_someones_work = "'s" in keys_of(clause.subject) or first.word in lexicon.OWN
