@@ -143,9 +143,11 @@ def _typed(schema: Any) -> Any:
         return schema
     if schema.get("type") == "object" and "properties" not in schema:
         schema = {"additionalProperties": True} | schema
-    if len(schema.get("enum", ())) == 1:
+    if "enum" in schema and "title" not in schema:
         # drf-spectacular would make it a component, under a name that the host may have too.
-        return {"type": "string", "const": schema["enum"][0]}
+        options = [{"type": "string", "const": value} for value in schema["enum"]]
+        rest = {key: value for key, value in schema.items() if key != "enum"}
+        return rest | (options[0] if len(options) == 1 else {"anyOf": options})
     return {k: _typed(v) for k, v in schema.items()} | (
         {"type": "string"} if "enum" in schema else {}
     )
