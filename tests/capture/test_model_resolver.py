@@ -108,6 +108,16 @@ def test_a_sentence_gives_several_claims_each_with_its_own_words(journal, model)
     assert believed(journal, "actor") == []
 
 
+def test_a_name_may_come_from_earlier_in_the_conversation_than_the_window(journal, model):
+    texts = ["The project is called Heron.", *["Thanks!"] * 10, "The budget is 40 pounds."]
+    rewrite = claim("The budget of Heron is 40 pounds.", words=texts[-1])
+    model.respond = stand_in.reading(
+        lambda said: {"claims": [rewrite]} if said == texts[-1] else {"skip": "small_talk"}
+    )
+    journal.capture_messages([{"role": "user", "content": text} for text in texts])
+    assert rewrite["statement"] in believed(journal)
+
+
 @pytest.mark.parametrize("vendor", stand_in.VENDORS)
 @pytest.mark.parametrize("defer", [False, True])
 def test_twenty_messages_cost_three_calls_judging_included(journal, configure, vendor, defer):

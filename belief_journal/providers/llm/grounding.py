@@ -43,10 +43,10 @@ _LONGEST_SEARCH_WORD = 40
 
 
 def grounded(
-    proposal: Proposal, candidate: Candidate, turn: Turn, by_rule: Sequence[Interpretation]
+    proposal: Proposal, candidate: Candidate, said: Said, by_rule: Sequence[Interpretation]
 ) -> Interpretation:
     """Raises `Ungrounded` if any part fails a check. `by_rule` is the local resolver's reading."""
-    sentence, statement, said = candidate.text, proposal.statement.strip(), Said(turn)
+    sentence, statement, turn = candidate.text, proposal.statement.strip(), said.turn
     english = is_english(Sentence(sentence))
     require(statement, "a blank statement")
     spans = _find(proposal.words, sentence)

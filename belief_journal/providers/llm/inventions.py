@@ -64,13 +64,16 @@ def content_words(text: str) -> set[str]:
 
 
 class Said:
-    """All that a claim of a turn may draw on: the turn, its window and who spoke."""
+    """All that a claim of a turn may draw on: the turn, its window and who spoke.
 
-    def __init__(self, turn: Turn) -> None:
+    Words and names, but no figure or date, may also come from the rest of the `conversation`.
+    """
+
+    def __init__(self, turn: Turn, conversation: str = "") -> None:
         self.turn = turn
         self.texts = [f"{said.speaker or ''} {said.text}" for said in turn.window]
         self.texts.append(f"{turn.speaker or ''} {turn.text}")
-        self.text = normalize(" ".join([*self.texts, _ROLES]))
+        self.text = normalize(" ".join([*self.texts, conversation, _ROLES]))
         self._words = set(_WORD.findall(without_accents(self.text)))
         self._stems = content_words(self.text)
 
@@ -125,11 +128,12 @@ def _without_dates(statement: str, said: Said, days: Collection[date]) -> str:
     if not (mentions or written):
         return statement
     known = {*days, turn.said_at.date()}.union(*(possible_days(t, turn) for t in said.texts))
-    require(set(written) <= {*map(str, known), *_ISO_DATE.findall(said.text)}, "an invented date")
+    near = normalize(" ".join(said.texts))
+    require(set(written) <= {*map(str, known), *_ISO_DATE.findall(near)}, "an invented date")
     for mention in reversed(mentions):
         surface = statement[mention.start : mention.end]
         meant = possible_days(statement, turn, mention.start, mention.end)
-        require(meant & known or normalize(surface) in said.text, "an invented date")
+        require(meant & known or normalize(surface) in near, "an invented date")
         if not _ISO_DATE.search(surface):  # Words before an ISO date are checked like any others.
             rest = f"{rest[: mention.start]} {rest[mention.end :]}"
     return _ISO_DATE.sub(" ", rest)

@@ -8,7 +8,14 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from belief_journal.core.turns import Answer, Candidate, Turn, generate_candidates, interpretations
+from belief_journal.core.turns import (
+    Answer,
+    Candidate,
+    Turn,
+    WindowTurn,
+    generate_candidates,
+    interpretations,
+)
 from belief_journal.language.dates import find_dates
 from belief_journal.providers import usage
 from belief_journal.providers.llm import controls, extraction_prompt
@@ -52,15 +59,13 @@ class ModelResolver:
                 self.name,
             )
             return local
-        said = " ".join(
-            text for turn, _ in jobs for text in (*(w.text for w in turn.window), turn.text)
-        )
+        heard = [text for group in _grouped(jobs) for text in [_text_of(group)] * len(group)]
         return [
             [
                 checked(result, candidate, job.turn, interpretations(by_rule), said)
                 for result, candidate, by_rule in zip(own, job.candidates, ruled, strict=True)
             ]
-            for job, own, ruled in zip(jobs, results, local, strict=True)
+            for job, own, ruled, said in zip(jobs, results, local, heard, strict=True)
         ]
 
     def _ask(self, jobs: Sequence[Job]) -> list[list[Result | None]]:
@@ -87,20 +92,37 @@ def _passes(fact: Result | None, pleasantry: Result | None) -> bool:
     return any(controls.FACT_WORD in c.statement and c.until is None for c in fact.claims)
 
 
-def _conversations(jobs: Sequence[Job]) -> list[list[dict[str, Any]]]:
-    """A turn whose window holds the turn before it goes on from there, so nothing is sent twice."""
-    conversations: list[list[dict[str, Any]]] = []
-    numbers, previous = count(1), None
+def _grouped(jobs: Sequence[Job]) -> list[list[tuple[Sequence[WindowTurn], Job]]]:
+    """The conversations of a batch, with each turn after the part of its window that is new.
+
+    A turn whose window holds the turn before it goes on from there, so nothing is sent twice.
+    """
+    groups: list[list[tuple[Sequence[WindowTurn], Job]]] = []
+    previous = None
     for job in jobs:
         window = job.turn.window
         earlier = [(said.turn_id, said.speaker) for said in window]
         if previous and previous in earlier:
             window = window[earlier.index(previous) + 1 :]
         else:
-            conversations.append([])
-        conversations[-1] += ({"speaker": said.speaker, "text": said.text} for said in window)
-        conversations[-1].append(_message(job, numbers))
+            groups.append([])
+        groups[-1].append((window, job))
         previous = (job.turn.turn_id, job.turn.speaker)
+    return groups
+
+
+def _text_of(group: Sequence[tuple[Sequence[WindowTurn], Job]]) -> str:
+    return " ".join(text for new, job in group for text in (*(w.text for w in new), job.turn.text))
+
+
+def _conversations(jobs: Sequence[Job]) -> list[list[dict[str, Any]]]:
+    conversations: list[list[dict[str, Any]]] = []
+    numbers = count(1)
+    for group in _grouped(jobs):
+        conversations.append([])
+        for window, job in group:
+            conversations[-1] += ({"speaker": said.speaker, "text": said.text} for said in window)
+            conversations[-1].append(_message(job, numbers))
     return conversations
 
 

@@ -15,7 +15,7 @@ from belief_journal.language.words import Sentence
 from belief_journal.providers import usage
 from belief_journal.providers.llm.extraction_prompt import NOT_ASSERTED, SKIP_REASONS, Result
 from belief_journal.providers.llm.grounding import grounded
-from belief_journal.providers.llm.inventions import Ungrounded, content_words
+from belief_journal.providers.llm.inventions import Said, Ungrounded, content_words
 
 logger = logging.getLogger("belief_journal")
 
@@ -57,7 +57,10 @@ def checked(
     proposals = result.claims if skip in ("", FORGET) else ()
     usage.report(resolver_rewrites=len(proposals))
     try:
-        claims = [grounded(proposal, candidate, turn, by_rule) for proposal in proposals]
+        claims = [
+            grounded(proposal, candidate, Said(turn, conversation), by_rule)
+            for proposal in proposals
+        ]
     except Ungrounded as failure:
         usage.report(resolver_rewrites_set_aside=len(proposals))
         logger.warning("A rewrite was set aside for %s.", failure)
