@@ -39,7 +39,7 @@ def page(browser, live_server, alice):
         session = alice.client.cookies["sessionid"].value
         context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
         page = context.new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda r: r.url.startswith(live_server.url) or faults.append(r.url))
         page.on("response", lambda r: r.status < 400 or "favicon" in r.url or faults.append(r.url))
         yield page

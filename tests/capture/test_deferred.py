@@ -4,7 +4,7 @@ import redis
 from belief_journal import Journal
 from belief_journal.capture.waiting import PATIENCE_SECONDS
 from belief_journal.store import shards
-from tests.capture.setting import DANA, PASSWORD, as_said, context
+from tests.capture.setting import DANA, PASSWORD, context
 from tests.reading import believed
 from tests.stand_in import status
 
@@ -113,19 +113,6 @@ def test_a_reader_erases_only_the_waiting_turns_that_it_sees(journal):
     Journal(journal.agent_id, tags=["hr"]).erase_subject("ada")
     journal.reconcile()
     assert claims(journal) == ["Ada likes tea"]
-
-
-@pytest.mark.parametrize("erase", [lambda j: j.erase_subject("ada"), lambda j: j.erase_all()])
-def test_an_erasure_while_the_model_is_thinking_is_not_undone(journal, model, erase):
-    def erase_then_answer(data):
-        erase(journal)
-        return as_said(data)
-
-    model.respond = erase_then_answer
-    journal.capture("Ada likes tea", defer=True)
-    journal.capture("Ada rows", defer=True)
-    journal.reconcile()
-    assert (claims(journal), len(model.requests)) == ([], 1)
 
 
 def test_a_rule_added_while_a_turn_waits_applies_to_it(journal, model, configure):

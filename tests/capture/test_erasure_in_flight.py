@@ -13,6 +13,7 @@ from tests.reading import believed
     ("erase", "left"),
     [
         (lambda journal: journal.erase_person("Ada"), ["Kai rows."]),
+        (lambda journal: journal.erase_subject("ada"), ["Kai rows."]),
         (lambda journal: journal.erase_conversation("c-1"), []),
         (lambda journal: journal.erase_all(), []),
     ],
