@@ -21,6 +21,7 @@ _WRAPPERS = Predicates.of(**meanings.CHANGES["wrappers"])
 _MARKS_A_CHANGE = word_set("instead officially replacement henceforth")
 _OF_LATE = word_set("lately recently")
 _REPORTS = word_set("say tell inform confirm announce remind report")
+_TOLERATES = word_set("stand bear stomach abide")
 _LISTS = word_set("list task todo agenda calendar")
 _TAKES_OFF_A_LIST = word_set("remove delete cross tick check take scratch drop strike")
 _ARRANGED = word_set("set scheduled booked")
@@ -169,6 +170,8 @@ def _as_taste(found: Gist, clause: Clause, lately: bool) -> Gist | None:
         and found.rest[-1].word in lexicon.PRAISE - {"hard", "tough", "sad", "terrible"}
     ):
         matches = [("likes", list(found.rest[:-1]))]
+    if found.negated and clause.modal == "can" and found.verb in _TOLERATES:
+        matches = [("likes", list(found.rest))]
     for meaning, rest in matches if found.kind != "task" or found.verb == "avoid" else ():
         went_somewhere = meaning == "tired_of" and keys_of(rest[:1]) in (
             ("to",),
@@ -186,6 +189,8 @@ def _as_taste(found: Gist, clause: Clause, lately: bool) -> Gist | None:
 def _as_denial(found: Gist, clause: Clause) -> Gist | None:
     """ "Used to smoke", "no longer smokes", "isn't going to Japan", "took it off the list"."""
     keys = keys_of(found.rest)
+    if not found.verb and keys[:2] == ("no", "more"):
+        return replace(found, ended=object_of(found.rest[2:]), changed=True, kind="event")
     if found.verb in _TAKES_OFF_A_LIST and not _LISTS.isdisjoint(keys):
         stop = max(
             (at for at, key in enumerate(keys) if at and key in ("from", "off")), default=None

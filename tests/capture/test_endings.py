@@ -35,6 +35,8 @@ STORIES = Path(__file__).parents[2] / "benchmarks" / "stories"
         ("The release captain is Stefan", "Aisha is the release captain", "Stefan"),
         ("The launch is set for October 12", "launch slips to November 16", "October"),
         ("The wedding is on June 12 2028", "The wedding is now on July 3 2028", "June"),
+        ("I have a kayak", "sold it", "has a kayak"),
+        ("I like open offices", "cant stand open offices anymore", "likes"),
         ("I'm 42", "wait no sorry, 43", "is 42"),
         ("Daycare costs $310 a week", "it just went up to $345", "$310"),
     ],
@@ -62,6 +64,8 @@ def test_an_ending_ends_the_claim_that_it_names_and_no_other(journal, earlier, l
         ("I live in Oslo", "I was going to move to Lima"),
         ("I mentor Jamal", "started mentoring Ruth too"),
         ("HQ is in Dublin", 'april fools draft: "We are relocating our HQ to Mars"'),
+        ("I work at Lush", "Freya ended it"),
+        ("My work laptop is a ThinkPad", "got a MacBook for home"),
         ("I live in Oslo", "I live in Norway"),
         ("I live in Oslo", "I temporarily live in Lima"),
         ("The flight to Paris is on 3 October", "The flight from Paris is on 9 October"),
@@ -91,9 +95,17 @@ def test_a_restatement_does_not_pile_up(journal, earlier, later):
     assert len(believed(journal)) == 1
 
 
-def test_a_change_that_is_not_sure_puts_the_old_claim_in_doubt(journal):
-    chat(journal, "I live in Oslo", "just got a flat in Lima")
-    (old,) = (claim for claim in journal.sheet().claims if "Oslo" in claim.statement)
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("I live in Oslo", "just got a flat in Lima"),
+        ("Our API runs on Node 18", "we're on Node 22 everywhere"),
+        ("We track bugs in Jira", "our migration to Linear is done"),
+    ],
+)
+def test_a_change_that_is_not_sure_puts_the_old_claim_in_doubt(journal, earlier, later):
+    first, _ = chat(journal, earlier, later)
+    (old,) = (claim for claim in journal.sheet().claims if claim.entry_id == first.entries[0].id)
     assert old.uncertain
     assert len(journal.disjuncts()) == 1
 

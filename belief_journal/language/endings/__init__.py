@@ -54,7 +54,7 @@ def says_more(old: Gist, new: Gist) -> bool:
         is_a_detail = has_a_new_figure and key in ("at", "in") and measures_of(old.rest[:at])
         if is_a_detail and names_in(old.rest[at + 1 : at + 3]) - new.terms and not new.names:
             return True
-        if at and key in ("and", "or", ","):
+        if at and key in ("and", "or", ",", "alongside"):
             sides = (terms_of(old.rest[:at][-4:]), terms_of(object_of(old.rest[at + 1 :])))
             if any(side and side.isdisjoint(new.terms) for side in sides):
                 return True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from belief_journal.language.endings.answers import answer_alike
+from belief_journal.language.endings.answers import another_product, another_version, answer_alike
 from belief_journal.language.gist import GROUP, USER, Gist
 from belief_journal.language.lexicon import meanings, word_set
 from belief_journal.language.measures import MONEY, amounts, differ, measures_of
@@ -23,8 +23,8 @@ _ONE_AT_A_TIME = word_set("home job car phone")
 def may_have_changed(old: Gist, new: Gist) -> bool:
     if new.negated or new.also or new.kind == "task":
         return False
-    signs = (_another_figure, _another_date, _another_of_a_kind, _a_word_of_ending, answer_alike)
-    return any(sign(old, new) for sign in signs)
+    in_news = (_another_figure, _another_date, _another_of_a_kind, _a_word_of_ending)
+    return any(s(old, new) for s in (*in_news, answer_alike, another_version, another_product))
 
 
 def _shared(old: Gist, new: Gist) -> Terms:

@@ -13,7 +13,8 @@ POSSESSIVES = word_set("my your his her its our their")
 DETERMINERS = ARTICLES | POSSESSIVES | word_set("this that these those each every no another such")
 LINKS = word_set(
     """in on at for with to from by as about over than since during after before until without per
-    via into near around under between through within outside inside across against like towards"""
+    via into near around under between through within outside inside across against like towards
+    alongside"""
 )
 """The prepositions that open a phrase. The others more often belong to a verb, as in "give up"."""
 PARTICLES = word_set("away back down off out up")

@@ -40,7 +40,7 @@ _SHORT_FORMS = {
     |mum|dad)) here\b"""
     ): "I am a {}",
 }
-_LABEL = pattern(r"(?P<label>(?:[\w'-]+ ){0,5}[\w'-]+)\s*(?::|->|→) +(?P<value>\S.*)")
+_LABEL = pattern(r"(?P<label>(?:[\w'-]+ ){0,5}[\w'-]+)\s*(?::|->|→|(?<= )=) +(?P<value>\S.*)")
 _MY_OWN = pattern(
     r"""(?:new|current|updated|favou?rite|preferred) |(?:name|age|job|employer|title|address|email
     |phone|number|diet|birthday|location|city|timezone|pronouns|allerg\w+|budget|goal)$"""

@@ -11,6 +11,8 @@ from belief_journal.language.patterns import pattern
 from belief_journal.language.token import keys_of
 from belief_journal.providers.local.resolver.excerpts import Excerpt
 
+# "Lost it", "ended it" and "smashed it" are idioms.
+_DISPOSES_OF = lexicon.word_set("sell cancel return donate scrap delete uninstall rehome")
 _CONTRACTED_IS = pattern(r"^'s(?! been| gone| \w+ed\b)")
 _SUBJECT_PRONOUN = pattern(r"it\b")
 _OBJECT_PRONOUN = pattern(
@@ -29,7 +31,8 @@ def open_pronoun(said: Excerpt, *, follows_a_clause: bool) -> re.Match[str] | No
         return None
     if said.gist.stance:
         return match if _is_the_speakers(said) and (said.gist.changed or follows_a_clause) else None
-    return match if said.gist.changed or said.gist.done else None
+    ends = said.gist.kind == "event" and said.gist.verb in _DISPOSES_OF and _is_the_speakers(said)
+    return match if ends or said.gist.changed or said.gist.done else None
 
 
 def with_thing(
