@@ -45,7 +45,7 @@ class Recording:
             return {"verdicts": [self.verdicts[p] | {"pair": n} for n, p in pairs.items()]}
         if "extract" not in self.instructions:
             self._record(name, "judge", data)
-        known = {(a, b): self.verdicts.get(p) for p in pairs.values() for a, b in [_said(p)]}
+        known = {pair[:2]: self.verdicts.get(pair) for pair in pairs.values()}
         return judging(lambda *said: (known[said] or {"verdict": "compatible"})["verdict"])(data)
 
     def _record(self, name, kind, data):
@@ -62,15 +62,10 @@ class Recording:
 
 
 def _pairs(data):
-    """The two claims of each pair, as the judge sees them, by the pair's number."""
-    claims = {
-        c["id"]: json.dumps({k: v for k, v in c.items() if k != "id"}) for c in data["claims"]
-    }
-    return {pair["pair"]: (claims[pair["a"]], claims[pair["b"]]) for pair in data["pairs"]}
-
-
-def _said(pair):
-    return tuple(json.loads(claim)["statement"] for claim in pair)
+    """For each pair's number, its two statements and whether the first is the earlier."""
+    claims = {claim["id"]: claim for claim in data["claims"]}
+    sides = {pair["pair"]: (claims[pair["a"]], claims[pair["b"]]) for pair in data["pairs"]}
+    return {n: (a["statement"], b["statement"], a["seq"] < b["seq"]) for n, (a, b) in sides.items()}
 
 
 def score_stories(path):

@@ -51,7 +51,7 @@ def as_news(found: Gist, clause: Clause) -> Gist:
 
 def _thing(rest: list[Token]) -> list[Token]:
     """The object, if the verb has one."""
-    thing = object_of(rest) if rest and rest[0].word not in lexicon.LINKS | {","} else []
+    thing = object_of(rest) if rest and rest[0].word not in lexicon.LINKS | {",", "and"} else []
     return thing if terms_of(thing) else []
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from belief_journal.language.endings.people import is_in_charge
 from belief_journal.language.gist import GROUP, USER, Gist
@@ -46,6 +47,8 @@ def is_off_for_once(old: Gist, new: Gist) -> bool:
     """ "Yoga is cancelled this week" and "done with work" end no habit."""
     if old.verb == "work" and new.done and terms_of(new.ended or ()) == {"work"}:
         return True
+    if new.done and new.ended and any(a.key == "for" and b.sort for a, b in pairwise(new.ended)):
+        return old.kind == "state"  # "Done with tennis for today"
     dated = any(token.sort in TIME_SORTS for token in new.rest)
     recurs = any(measure.sort in ("weekdays", "rate") for measure in old.measures)
     is_off = new.ended is new.subject and new.verb in ("be", "cancel", "call")

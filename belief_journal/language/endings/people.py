@@ -75,6 +75,7 @@ def tells_of_a_parting(said: Gist) -> bool:
         or (said.verb in ("end", "call") and words & _WHAT_COUPLES_END)
         or (said.verb == "end" and keys_of(said.rest) == ("it",) and of_a_person)
         or (said.ended is not None and said.verb in ("dump", "separate") and of_a_person)
+        or (said.done and couple and not (said.verb or said.rest))
         or (said.ended is said.subject and couple and said.verb in ("be", "split", "separate"))
     )
 

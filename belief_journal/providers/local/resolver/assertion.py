@@ -48,7 +48,8 @@ _ROLE_PLAY = pattern(
     |\b(?:mock|pretend|practice) interview|\bimprov\b(?=.*\bi'll be\b)
     |\bmy (?:\w+ )?character\b(?=[^.?!]*(?::|backstory|speak|say))|\byou (?:be|play) (?:the|a|my)\b
     |^you(?:'re| are) the \w+(?: \w+)?(?:[.,]| and)(?<!best.)(?<!best)(?<!worst.)
-    |\bi'll (?:be|play) (?:the|a)\b(?=.*\byou\b)|\bin (?:my|the|this|our) (?:novel|story|screenplay
+    |\bi'll (?:be|play) (?:the|a)\b(?=.*\byou\b)|\b(?:in|line of) (?:my|the|this|our) (?:novel|story
+    |screenplay
     |campaign|game|fic)\b
     |\bfor (?:my|a|the|our) (?:novel|screenplay|short story|d&d|dnd)\b(?=[^.?!]*:)"""
 )

@@ -34,6 +34,10 @@ _SHORT_FORMS = {
         rf"""{_PLEASE}(?:call me|(?:my |the )?name's) (?P<it>[\w-]+(?: (?-i:[A-Z])[\w-]+)?)[.!]*$"""
     ): "My name is {}",
     pattern(rf"{_PLEASE}(?:change|update|switch|set) (?P<it>(?:my|our) .+ to .+)"): "I changed {}",
+    pattern(
+        r"""(?:my )?first (?:day|week|month|shift) at (?P<it>(?-i:[A-Z])[\w&'-]*
+    (?: (?-i:[A-Z])[\w&'-]*)*)(?: is)?(?: done| over| down)?(?=[.!]*$)"""
+    ): "I started at {}",
     pattern(r"me and (?P<it>(?:my |the )?[\w-]+(?: (?-i:[A-Z])[\w-]+)?)(?= )"): "{} and I",
     pattern(
         r"""(?:an? )?(?P<it>(?:[\w-]+ ){1,3}(?:fan|user|owner|student|nurse|teacher|dev|engineer|mom
