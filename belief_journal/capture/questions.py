@@ -15,6 +15,7 @@ from belief_journal.core.gate import Gate, admits
 from belief_journal.core.spans import end_of
 from belief_journal.core.stored import pack
 from belief_journal.core.turns import TAG_PREFIX, Reference, ReferenceKind, ResolutionStatus, Turn
+from belief_journal.language.patterns import whole_word
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver.filing import Filing, file
 from belief_journal.providers.local.resolver.rewrite import as_opening, in_place_of
@@ -124,7 +125,7 @@ _KEPT = ("stated", "speaker", "turn_id", "conversation_id", "verbatim", "capture
 
 
 def _substituted(statement: str, surface: str, meaning: str) -> str:
-    match = re.search(rf"(?<!\w){re.escape(surface)}(?!\w)", statement, re.IGNORECASE)
+    match = re.search(whole_word(surface), statement, re.IGNORECASE)
     if match is None:
         return f"{statement} ({surface}: {meaning})"
     before, after = statement[: match.start()], statement[match.end() :]

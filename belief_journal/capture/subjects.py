@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from belief_journal.core.turns import Turn
+from belief_journal.language.patterns import whole_word
 from belief_journal.language.text import normalize
 from belief_journal.providers.local.resolver.filing import file
 
@@ -22,4 +23,4 @@ def corrected_subjects(old: str, subjects: Sequence[str], new: str) -> list[str]
 
 
 def _names(statement: str, subject: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(normalize(subject))}(?!\w)", normalize(statement)))
+    return bool(re.search(whole_word(normalize(subject)), normalize(statement)))

@@ -17,6 +17,7 @@ from belief_journal.core.stored import BLANK, KEYED, MISRECORDED, OUTVOTED, SETT
 from belief_journal.core.tangles import same_readers, worth_linking
 from belief_journal.core.turns import GROUP
 from belief_journal.core.view import has_evidence_gap
+from belief_journal.language.patterns import whole_word
 from belief_journal.language.text import normalize
 
 NOTE = "note"
@@ -259,4 +260,4 @@ def _is_named(loser: Body, winners: Sequence[Body], names: Names) -> bool:
     # Capture files "the rent went up" under the rent, though it is about its speaker too.
     missing -= {normalize(body.speaker or "") for body in captured if body.speaker == loser.speaker}
     said = " ".join(normalize(body.statement) for body in captured)
-    return all(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said) for name in missing)
+    return all(re.search(whole_word(name), said) for name in missing)

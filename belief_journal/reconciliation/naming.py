@@ -13,6 +13,7 @@ from belief_journal.core.fold import Fold
 from belief_journal.core.gate import audience
 from belief_journal.core.stored import BLANK, Body, Header
 from belief_journal.core.turns import is_role, name_of
+from belief_journal.language.patterns import whole_word
 from belief_journal.language.text import normalize
 from belief_journal.reading import aliases
 from belief_journal.search import documents
@@ -88,11 +89,11 @@ class Naming:
 
 def _renamed(entry: Entry, old: str, new: str) -> Entry:
     shown = name_of(new) if is_role(new) else new.title()
-    spellings = re.findall(rf"(?i)(?<!\w){re.escape(name_of(old))}(?!\w)", entry.statement)
+    spellings = re.findall(whole_word(name_of(old)), entry.statement, re.IGNORECASE)
     statement = entry.statement
     if spellings:
         # Only as it is first spelt, so that "Will will come" keeps its verb.
-        statement = re.sub(rf"(?<!\w){re.escape(spellings[0])}(?!\w)", lambda _: shown, statement)
+        statement = re.sub(whole_word(spellings[0]), lambda _: shown, statement)
     speaks = normalize(entry.speaker or "") == old
     return replace(
         entry,

@@ -7,7 +7,7 @@ from belief_journal.language.gist import Gist
 from belief_journal.language.lexicon import meanings
 from belief_journal.language.naming import WORKS, Match, holds, object_of, of_one_kind, terms_of
 
-_PRAISES = lexicon.PRAISE | {"favourite", *meanings.items(meanings.load("talk")["opinions"])}
+_PRAISES = lexicon.PRAISE | meanings.OPINIONS | {"favourite"}
 _HABITS = lexicon.word_set("do play watch read follow listen find take drink eat")
 
 

@@ -112,3 +112,6 @@ def overlap(a: str, b: str) -> bool:
 def share(groups: Mapping[str, frozenset[str]], a: str, b: str) -> bool:
     """Whether two terms are distinct members of one of the groups."""
     return not groups.get(a, frozenset()).isdisjoint(groups.get(b, ())) and not overlap(a, b)
+
+
+OPINIONS = frozenset(items(load("talk")["opinions"]))

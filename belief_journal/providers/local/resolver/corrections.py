@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from belief_journal.language import lexicon
 from belief_journal.language.clauses import has_verb
 from belief_journal.language.measures import are_comparable, measures_of
-from belief_journal.language.patterns import pattern
+from belief_journal.language.patterns import pattern, whole_word
 from belief_journal.providers.local.resolver.excerpts import Excerpt, Span
 
 _CORRECTION = pattern(
@@ -55,7 +55,7 @@ def corrected(
 
 def _as_named(clause: Excerpt, old: str | None) -> Span | None:
     bare = re.sub(r"(?i)^(?:the|an?|on|at|in) ", "", old or "")
-    found = old and re.search(rf"(?i)(?<!\w){re.escape(bare)}(?!\w)", clause.text)
+    found = old and re.search(whole_word(bare), clause.text, re.IGNORECASE)
     return found.span() if found else None
 
 

@@ -22,6 +22,7 @@ from belief_journal.language.clauses import Clause, clauses
 from belief_journal.language.frames.framing import FAVOURITE
 from belief_journal.language.gist import Gist
 from belief_journal.language.naming import terms_of
+from belief_journal.language.patterns import whole_word
 from belief_journal.language.quantities import TIME_SORTS
 from belief_journal.language.summarising import gist
 from belief_journal.language.text import normalize
@@ -70,7 +71,7 @@ def file(statement: str, references: Sequence[Reference], turn: Turn) -> Filing:
 
 
 def _names(statement: str, person: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(name_of(person))}(?!\w)", statement, re.IGNORECASE))
+    return bool(re.search(whole_word(name_of(person)), statement, re.IGNORECASE))
 
 
 def _subjects(statement: str, clause: Clause, people: list[str]) -> tuple[str, ...]:
