@@ -67,7 +67,7 @@ def _search(size: int) -> Iterator[str]:
             pass
 
         def search() -> object:
-            return similar.nearest(Snapshot(store), "a query", 100)
+            return similar.nearest(Snapshot(store), "a query", 100, list)
 
         first, later = _milliseconds(search), _milliseconds(search, 51)
     yield row(f"the 100 nearest of {size:,} claims", f"{later:.2f} ms (first: {first:.0f} ms)")
